@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { Git } from "@/lib/workspace/git";
 import { gitRepository } from "./git";
+import { runSync } from "./run-sync";
 
 let shared = null;
 
@@ -22,7 +22,7 @@ export function committedChange(before, after) {
     shared.git("config", "core.compression", "0");
   }
   const input = Buffer.concat([...commit(1, before), ...commit(2, after)].map((piece) => Buffer.from(piece)));
-  const options = { cwd: shared.folder, input, encoding: "utf8" };
-  const [base, head] = execFileSync("git", ["fast-import", "--quiet", "--force"], options).split("\n");
+  const marks = runSync("git", ["fast-import", "--quiet", "--force"], { cwd: shared.folder, input });
+  const [base, head] = String(marks).split("\n");
   return { git: new Git(shared.folder), base, head };
 }

@@ -1,15 +1,14 @@
-import { execFileSync } from "node:child_process";
 import { temporaryFolder, writeFiles } from "./folders";
+import { runSync } from "./run-sync";
+
+const SETTINGS = ["user.name=Test Person", "user.email=person@example.com", "maintenance.auto=false"].flatMap(
+  (setting) => ["-c", setting],
+);
 
 /** A real git repository on branch main, with the files as its first commit. */
 export function gitRepository(files) {
   const folder = temporaryFolder();
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=Test Person", "-c", "user.email=person@example.com", ...args], {
-      cwd: folder,
-      encoding: "utf8",
-      stdio: "pipe",
-    }).trim();
+  const git = (...args) => String(runSync("git", [...SETTINGS, ...args], { cwd: folder })).trim();
   const commit = (changes, message = "Change") => {
     writeFiles(folder, changes);
     git("add", "--all");

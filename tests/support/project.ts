@@ -1,7 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { inspectProject } from "@/lib/toolchains/inspect-project";
 import { Project } from "@/lib/toolchains/project";
 import { temporaryFolder } from "./folders";
+import { runSync } from "./run-sync";
 
 /** The text of a package.json with these development dependencies. */
 export function packageJson(scripts = {}, dependencies = [], more = {}) {
@@ -12,7 +12,7 @@ export function packageJson(scripts = {}, dependencies = [], more = {}) {
 /** What `init` proposes for these files, before it tries anything. `of` finds a module by its path. */
 export async function proposalFor(files) {
   const folder = temporaryFolder(files);
-  execFileSync("git", ["init", "--quiet"], { cwd: folder });
+  runSync("git", ["init", "--quiet"], { cwd: folder });
   const findings = inspectProject(await Project.open(folder));
   const paths = findings.modules?.map(({ path }) => path);
   return { ...findings, paths, of: (path) => findings.modules.find((module) => module.path === path) };

@@ -1,6 +1,6 @@
-import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { attemptSync, runSync } from "../run-sync";
 import { FOLDER_MODE, Objects } from "./objects";
 
 /** A real bare repository. */
@@ -18,9 +18,8 @@ export class Bare {
     return new Objects(this.folder);
   }
 
-  git(args, { input, env } = {}) {
-    const options = { input, env: { ...process.env, ...env }, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 30 };
-    return execFileSync("git", ["--git-dir", this.folder, ...args], options).trim();
+  git(args, options?) {
+    return String(runSync("git", ["--git-dir", this.folder, ...args], options)).trim();
   }
 
   branches() {
@@ -92,7 +91,7 @@ export class Bare {
   isAncestor(ancestor, descendant) {
     if (ancestor === descendant || this.objects.readCommit(descendant).parents.includes(ancestor)) return true;
     return (
-      spawnSync("git", ["--git-dir", this.folder, "merge-base", "--is-ancestor", ancestor, descendant]).status === 0
+      attemptSync("git", ["--git-dir", this.folder, "merge-base", "--is-ancestor", ancestor, descendant]).status === 0
     );
   }
 
@@ -102,7 +101,14 @@ export class Bare {
     if (parents.includes(base)) return tree;
     const key = `${base} ${head}`;
     if (!this.merges.has(key)) {
-      const { status, stdout } = spawnSync("git", ["--git-dir", this.folder, "merge-tree", "--write-tree", base, head]);
+      const { status, stdout } = attemptSync("git", [
+        "--git-dir",
+        this.folder,
+        "merge-tree",
+        "--write-tree",
+        base,
+        head,
+      ]);
       this.merges.set(key, status === 0 ? String(stdout).trim() : null);
     }
     return this.merges.get(key);

@@ -1,6 +1,5 @@
-import { spawn } from "node:child_process";
-import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
+import { runToEnd } from "@/lib/workspace/launcher";
 import { notFound, Refusal } from "./refusal";
 
 const packet = (text) => `${(Buffer.byteLength(text) + 4).toString(16).padStart(4, "0")}${text}`;
@@ -39,13 +38,9 @@ export async function serveGit(hub, request, { repositoryName, service, body }) 
 
 const answer = (service, kind, raw) => ({ headers: { "content-type": `application/x-git-${service}-${kind}` }, raw });
 
-function runService({ bare }, args, protocol, input) {
-  const git = spawn("git", [...args, "--stateless-rpc", bare.folder], {
-    env: { PATH: process.env.PATH, GIT_PROTOCOL: protocol },
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  git.stdin.on("error", () => {}).end(input);
-  return buffer(git.stdout);
+async function runService({ bare }, args, protocol, input) {
+  const env = { PATH: process.env.PATH, GIT_PROTOCOL: protocol };
+  return (await runToEnd({ program: "git", args: [...args, "--stateless-rpc", bare.folder], env, input })).stdout;
 }
 
 let capabilities = null;

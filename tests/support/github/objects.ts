@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
+import { runSync } from "../run-sync";
 
 export const FOLDER_MODE = "40000";
 
@@ -21,7 +21,7 @@ export class Objects {
 
   read(type, oid) {
     if (!existsSync(this.fileOf(oid))) {
-      if (!packed.has(oid)) packed.set(oid, execFileSync("git", ["--git-dir", this.gitFolder, "cat-file", type, oid]));
+      if (!packed.has(oid)) packed.set(oid, runSync("git", ["--git-dir", this.gitFolder, "cat-file", type, oid]));
       return packed.get(oid);
     }
     const object = inflateSync(readFileSync(this.fileOf(oid)));

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { expect, test } from "@playwright/test";
 import { appFiles } from "@/cli/history/app-files";
 import { Chance } from "@/cli/history/chance";
+import { changeCoverage } from "@/lib/coverage/history/reclassify";
 import { db } from "@/lib/platform/database";
 import { recordBatch } from "@/lib/records/campaigns/batches";
 import { haltIfBudgetSpent } from "@/lib/records/operations/halts";
@@ -193,7 +194,9 @@ test("sees why a batch started nothing, and lifts a halt by raising the budget",
 test("sees on a phone the column that the files are sorted by, and which file no report lists", async ({ page }) => {
   const path = "Unloaded/CouponViewModel.swift";
   const lines = { executableLines: 500, coveredLines: 0, gaps: {}, hasTests: false, reported: false };
-  await db().sourceFile.create({ data: { repositoryId: id, path, layer: "view_model", ...lines } });
+  await changeCoverage(id, (tx) =>
+    tx.sourceFile.create({ data: { repositoryId: id, path, layer: "view_model", ...lines } }),
+  );
   await page.setViewportSize({ width: 390, height: 844 });
   await open(page, "/files?sort=uncovered");
   await expect(page.getByRole("row").nth(1).getByRole("cell", { name: "500" })).toBeInViewport();

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { beforeEach, describe, expect, it } from "vitest";
+import { changeCoverage } from "@/lib/coverage/history/reclassify";
 import { db } from "@/lib/platform/database";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { enqueue } from "@/lib/queue/jobs";
@@ -36,9 +37,10 @@ describe("on a repository with a report", () => {
 
   it("lists a file as it is now, whoever changed it since the last look", async () => {
     expect(await found("status=has-tests")).toEqual([]);
-    await db().sourceFile.updateMany({ where: { repositoryId: id, path: CART }, data: { hasNewerTests: true } });
+    const where = { repositoryId: id, path: CART };
+    await changeCoverage(id, (tx) => tx.sourceFile.updateMany({ where, data: { hasNewerTests: true } }));
     expect(await found("status=has-tests")).toEqual([CART]);
-    await db().sourceFile.deleteMany({ where: { repositoryId: id, path: CART } });
+    await changeCoverage(id, (tx) => tx.sourceFile.deleteMany({ where }));
     expect(await found("status=has-tests")).toEqual([]);
   });
 

@@ -1,6 +1,8 @@
+// Usage: npm run bench -- dashboard [--screens "home,coverage"] [--size 1000]
 import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { parseArgs } from "node:util";
 import getPort from "get-port";
 import { addGeneratedHistory } from "@/cli/history/add-generated-history";
 import { startWebServer } from "@/cli/web-server";
@@ -15,6 +17,15 @@ const SIZES = [
 ];
 const WARM_UPS = 3;
 const SAMPLES = 40;
+
+const { values: asked } = parseArgs({
+  options: { screens: { type: "string" }, size: { type: "string" } },
+  allowPositionals: true,
+});
+const sizes = SIZES.filter(({ pullRequests }) => !asked.size || Number(asked.size) === pullRequests);
+if (sizes.length === 0) throw new Error(`--size takes ${SIZES.map(({ pullRequests }) => pullRequests).join(" or ")}.`);
+const words = (asked.screens ?? "").toLowerCase().split(",");
+const isAskedFor = (screen: string): boolean => words.some((word) => screen.toLowerCase().includes(word.trim()));
 
 async function send(origin: string, repositoryId: string, secret: string, call: Call): Promise<void> {
   const { path, body } = typeof call === "string" ? { path: call, body: undefined } : call;
@@ -54,7 +65,9 @@ async function measure(origin: string, { pullRequests, targetMs }: (typeof SIZES
     `\n${await db().sourceFile.count()} files, ${pullRequests} pull requests and ${await db().run.count()} runs,`,
     `generated in ${seconds} s. Target: under ${targetMs} ms at the 95th percentile.`,
   );
-  for (const [screen, calls] of Object.entries(await screensOf(repositoryId))) {
+  const screens = Object.entries(await screensOf(repositoryId)).filter(([screen]) => isAskedFor(screen));
+  if (screens.length === 0) throw new Error(`No screen's name holds "${asked.screens}".`);
+  for (const [screen, calls] of screens) {
     const times = await sortedTimes(() => Promise.all(calls.map((call) => send(origin, repositoryId, secret, call))));
     const percentile = (share: number): number => times[Math.ceil(share * SAMPLES) - 1] as number;
     const shown = (share: number): string => `${percentile(share).toFixed(0).padStart(5)} ms`;
@@ -74,7 +87,7 @@ try {
   await withDatabase(async () => {
     const server = await startWebServer({ host: "127.0.0.1", port: await getPort({ host: "127.0.0.1" }) });
     try {
-      for (const size of SIZES) await measure(server.origin, size);
+      for (const size of sizes) await measure(server.origin, size);
     } finally {
       await server.stop();
     }

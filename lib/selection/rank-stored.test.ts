@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { DEFAULT_CAMPAIGN } from "@/lib/campaigns";
+import { reclassify } from "@/lib/coverage/history/reclassify";
 import { openRepository } from "@/lib/forge/open-repository";
 import { db } from "@/lib/platform/database";
 import { repositoryFolder } from "@/lib/platform/paths";
@@ -8,7 +9,7 @@ import { DEFAULT_SETTINGS, Settings } from "@/lib/settings/settings";
 import { useDatabase } from "@/tests/support/database";
 import { reportedRepository, xccov } from "@/tests/support/intake";
 import { backfill } from "./backfill";
-import { rankStored } from "./rank-stored";
+import { rankStored, storedRanker } from "./rank-stored";
 
 useDatabase();
 
@@ -42,6 +43,28 @@ it("ranks without a clone, under saved or unsaved settings, and stores nothing",
     selected: [CART, USER, PRICE],
     skipped,
   });
+});
+
+it("gives a preview the very ranking that saving its settings gives", async () => {
+  const app = await reported();
+  const previews = [
+    { selector: { weights: { type: 0, gap: 3 } } },
+    { layers: { view_model: ["Price.swift"], ui: ["User*", "!Badge.swift"] } },
+    { layers: { legacy: ["Cart*"] }, selector: { weights: { type: 5 } } },
+    { selector: { modulePriorities: [{ pattern: "Price.swift", priority: 1 }], weights: { module: 9 } } },
+  ].map((changes) => Settings.parse(changes));
+  const rank = await storedRanker(app.repository);
+  const saved = await rank(DEFAULT_SETTINGS);
+  const rankings = [];
+  for (const settings of previews) rankings.push(await rank(settings, { isPreview: true }));
+
+  expect(await rank(DEFAULT_SETTINGS)).toEqual(saved);
+  for (const [index, settings] of previews.entries()) {
+    await app.configure({ layers: settings.layers });
+    await reclassify(app.id);
+    expect(rankings[index]).not.toEqual(saved);
+    expect(rankings[index]).toEqual(await rankStored(app.repository, settings));
+  }
 });
 
 it("previews a pattern that only takes a file out of a convention", async () => {

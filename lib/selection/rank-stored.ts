@@ -8,7 +8,7 @@ import { unfinishedFiles } from "@/lib/records/files/unfinished";
 import { filesWithFullReviewers } from "@/lib/reviewers/reviewable-files";
 import type { Settings } from "@/lib/settings/settings";
 import { rankAgain } from "./last-ranking";
-import { type Candidate, type Hold, inLayer, type Ranking, rankFiles } from "./rank";
+import { type Candidate, type Hold, inLayer, type Ranking, withChangedFiles } from "./rank";
 import { loadCandidates } from "./stored-candidates";
 
 type Ranked = Pick<Repository, "id" | "defaultBranch">;
@@ -23,42 +23,42 @@ export async function loadHolds(
   { id: repositoryId, defaultBranch }: Ranked,
   campaign: string,
 ): Promise<Map<string, Hold>> {
-  const select = { path: true } as const;
-  const exclusions = await tx.exclusion.findMany({ where: { repositoryId, campaign }, select });
-  const cooldowns = await tx.cooldown.findMany({
-    where: { repositoryId, campaign, until: { gt: new Date() } },
-    select,
-  });
-  const blocked = await tx.blockedFile.findMany({
-    where: { campaign, blocker: { repositoryId, clearedAt: null } },
-    select,
-  });
-  const claims = await tx.claim.findMany({ where: { repositoryId, baseBranch: defaultBranch } });
+  const [{ holds }] = await tx.$queryRaw<[{ holds: string | null }]>`
+    select json_agg(array[path, hold] order by precedence, path)::text as holds from (
+      select file.path, 'blocked' as hold, 1 as precedence
+      from "BlockedFile" file join "Blocker" blocker on blocker.id = file."blockerId"
+      where blocker."repositoryId" = ${repositoryId} and file.campaign = ${campaign} and blocker."clearedAt" is null
+      union all
+      select path, 'cooldown', 2 from "Cooldown"
+      where "repositoryId" = ${repositoryId} and campaign = ${campaign} and until > ${new Date()}
+      union all
+      select path, 'excluded', 3 from "Exclusion" where "repositoryId" = ${repositoryId} and campaign = ${campaign}
+      union all
+      select path, case when "pullRequestId" is null then 'in-progress' else 'open-pr' end, 4 from "Claim"
+      where "repositoryId" = ${repositoryId} and "baseBranch" = ${defaultBranch}
+    ) held`;
   // A later entry replaces an earlier one, so the reason that counts first comes last.
   return new Map<string, Hold>([
-    ...(await filesWithFullReviewers(repositoryId)).map((path) => [path, "reviewers-full"] as const),
-    ...blocked.map(({ path }) => [path, "blocked"] as const),
-    ...cooldowns.map(({ path }) => [path, "cooldown"] as const),
-    ...exclusions.map(({ path }) => [path, "excluded"] as const),
-    ...claims.map(({ path, pullRequestId }) => [path, pullRequestId ? "open-pr" : "in-progress"] as const),
+    ...(await filesWithFullReviewers(repositoryId)).map((path) => [path, "reviewers-full"]),
+    ...JSON.parse(holds ?? "[]"),
   ]);
 }
 
 async function loadHints(tx: Transaction, repositoryId: string, paths: string[]): Promise<Map<string, ContentHint>> {
   const [row] = await tx.$queryRaw<{ hints: string | null }[]>`
     select json_agg(array[path, hint])::text as hints
-    from "ReportedPath" where "repositoryId" = ${repositoryId} and path = any(${paths}) and hint is not null`;
+    from "ReportedPath" where "repositoryId" = ${repositoryId} and hint is not null
+      and path in (select json_array_elements_text(${JSON.stringify(paths)}::json))`;
   return new Map(JSON.parse(row?.hints ?? "[]"));
 }
 
 /** A pull request that has merged since the last look at the repository has given its files tests that are not on record. */
 async function withMergesSince(
   tx: Transaction,
-  layout: RepositoryLayout | null,
+  { repositoryId, fetchedAt }: RepositoryLayout,
   files: Candidate[],
 ): Promise<Candidate[]> {
-  if (!layout?.fetchedAt) return files;
-  const { repositoryId, fetchedAt } = layout;
+  if (!fetchedAt) return files;
   const merged = await tx.pullRequest.findMany({
     where: {
       repositoryId,
@@ -90,26 +90,36 @@ export async function storedRanker(
 ): Promise<(settings: Settings, options?: { isPreview: boolean }) => Promise<Ranking>> {
   const layout = await tx.repositoryLayout.findUnique({ where: { repositoryId: repository.id } });
   const holds = await loadHolds(tx, repository, campaign);
-  const files = await withMergesSince(tx, layout, await loadCandidates(tx, repository.id));
+  const files = layout ? await withMergesSince(tx, layout, await loadCandidates(tx, layout)) : [];
   const unfinished = await unfinishedFiles(tx, repository);
   const modules = (layout?.modules ?? []).map((path) => ({ path }));
 
   return async (settings, options) => {
-    if (isDeepStrictEqual(settings.layers, layout?.layerPatterns))
-      return (options?.isPreview ? rankFiles : rankAgain)(files, { settings, modules, holds, unfinished });
-    const layerOf = layerClassifier(settings.layers, layout?.testPaths ?? []);
-    const mayMove = matchedDifferently((layout?.layerPatterns ?? {}) as Partial<Settings["layers"]>, settings.layers);
-    const moving = new Set(files.filter(({ path }) => mayMove(path)));
-    const hints = await loadHints(
-      tx,
-      repository.id,
-      Array.from(moving, ({ path }) => path),
-    );
-    const reclassified = files.map((file) =>
-      moving.has(file) ? inLayer(file, layerOf(file.path, hints.get(file.path))) : file,
-    );
-    return rankFiles(reclassified, { settings, modules, holds, unfinished });
+    const rules = { settings, modules, holds, unfinished };
+    const ranking = rankAgain(files, rules, options);
+    if (!layout || isDeepStrictEqual(settings.layers, layout.layerPatterns)) return ranking;
+    return withChangedFiles(ranking, await movedFiles(tx, layout, files, settings.layers), rules);
   };
+}
+
+/** The files to which these patterns give another layer than the stored one, each in its new layer. */
+async function movedFiles(
+  tx: Transaction,
+  { repositoryId, layerPatterns, testPaths }: RepositoryLayout,
+  files: Candidate[],
+  patterns: Settings["layers"],
+): Promise<Candidate[]> {
+  const mayMove = matchedDifferently(layerPatterns as Partial<Settings["layers"]>, patterns);
+  const affected = files.filter(({ path }) => mayMove(path));
+  const hints = await loadHints(
+    tx,
+    repositoryId,
+    affected.map(({ path }) => path),
+  );
+  const layerOf = layerClassifier(patterns, testPaths);
+  return affected
+    .map((file) => inLayer(file, layerOf(file.path, hints.get(file.path))))
+    .filter(({ layer }, index) => layer !== affected[index]?.layer);
 }
 
 /** The ranking that the backfill would use under these settings. */

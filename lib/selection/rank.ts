@@ -89,10 +89,33 @@ export function rankFiles(files: Candidate[], rules: RankingRules): Ranking {
     const signals = signalsOf(file, priorities.find(({ matches }) => matches(file.path))?.priority ?? DEFAULT_PRIORITY);
     ranking.selected.push(rankedFile(file, signals, scoreOf(signals, weights)));
   }
-  ranking.selected.sort(
-    (a, b) => b.score - a.score || uncoveredLines(b) - uncoveredLines(a) || (a.path < b.path ? -1 : 1),
-  );
+  ranking.selected.sort(bestFirst);
   return ranking;
+}
+
+export function withWeights({ selected, skipped }: Ranking, weights: Signals): Ranking {
+  const scored = selected.map((file) => rankedFile(file, file.signals, scoreOf(file.signals, weights)));
+  return { selected: scored.sort(bestFirst), skipped };
+}
+
+/** Ranks only these files anew. The others keep their scores. */
+export function withChangedFiles(ranking: Ranking, changed: Candidate[], rules: RankingRules): Ranking {
+  const paths = new Set(changed.map(({ path }) => path));
+  const isUnchanged = ({ path }: Candidate): boolean => !paths.has(path);
+  const { selected, skipped } = rankFiles(changed, rules);
+  // Both parts of each list are in order already, so sorting only merges them.
+  return {
+    selected: ranking.selected.filter(isUnchanged).concat(selected).sort(bestFirst),
+    skipped: ranking.skipped.filter(isUnchanged).concat(skipped).sort(byPath),
+  };
+}
+
+function bestFirst(a: RankedFile, b: RankedFile): number {
+  return b.score - a.score || uncoveredLines(b) - uncoveredLines(a) || byPath(a, b);
+}
+
+function byPath(a: Candidate, b: Candidate): number {
+  return a.path < b.path ? -1 : 1;
 }
 
 /** Field by field: objects made by spreading take three times as long to rank. */

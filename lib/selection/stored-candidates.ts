@@ -1,20 +1,18 @@
 import type { Layer } from "@/lib/layers/layers";
-import type { Transaction } from "@/lib/platform/database";
+import type { RepositoryLayout, Transaction } from "@/lib/platform/database";
 import type { Candidate } from "./rank";
 
 /** A screen ranks the same files again at each keystroke, and loading them takes longer than ranking them. */
-let last: { stamp: string; files: Candidate[] } | undefined;
+let last: { revision: string; files: Candidate[] } | undefined;
 
 /** In order of path. Callers share the list, so they must not change it. */
-export async function loadCandidates(tx: Transaction, repositoryId: string): Promise<Candidate[]> {
-  // xmin names the transaction that last wrote a row, so any write by any process changes the stamp.
-  const [rows] = await tx.$queryRaw<{ stamp: string }[]>`
-    select concat_ws(' ', current_database(), ${repositoryId}::text, count(*), sum(xmin::text::bigint)) as stamp
-    from "SourceFile" where "repositoryId" = ${repositoryId}`;
-  const stamp = rows?.stamp ?? "";
-  if (last?.stamp === stamp) return last.files;
+export async function loadCandidates(
+  tx: Transaction,
+  { repositoryId, revision }: RepositoryLayout,
+): Promise<Candidate[]> {
+  if (last?.revision === revision) return last.files;
   const files = await readCandidates(tx, repositoryId);
-  last = { stamp, files };
+  last = { revision, files };
   return files;
 }
 

@@ -4,6 +4,7 @@ import { gunzipSync } from "node:zlib";
 import pg from "pg";
 import { expect, it } from "vitest";
 import { localAdmin } from "@/lib/auth/local-admin";
+import { sumModules } from "@/lib/coverage/history/module-totals";
 import { followTip } from "@/lib/coverage/history/survey";
 import { loadFileRows } from "@/lib/insights/files/files";
 import { explain } from "@/lib/lifecycle/decisions/causes";
@@ -58,6 +59,12 @@ it("finishes the runs and the pull request that the first release left in mid-fl
     recentWrites: [],
   });
   const { id: repositoryId } = await db().repository.findFirstOrThrow();
+  const moduleChanges = () =>
+    db().moduleChange.findMany({ orderBy: [{ module: "asc" }, { layer: "asc" }, { position: "asc" }] });
+  const migrated = await moduleChanges();
+  await sumModules(db(), repositoryId);
+  expect(migrated).not.toEqual([]);
+  expect(migrated).toEqual(await moduleChanges());
   const runs = () => db().run.findMany({ where: { task: "write" }, orderBy: { paths: "asc" } });
   const pullRequests = () => db().pullRequest.findMany({ orderBy: { number: "asc" } });
   expect(await runs()).toMatchObject([{ status: "succeeded" }, { status: "running" }, { status: "queued" }]);

@@ -163,6 +163,15 @@ it("gives the same history in any order of arrival, as a plain model says", asyn
       const present = PATHS.map((path) => [path, ratio(merged(reported.at(-1), path))]);
       expect(await app.present()).toEqual(Object.fromEntries(present.filter(([, value]) => value !== "0/0")));
       expect(await countChanges(app.id)).toBe(PATHS.flatMap((path) => changesOf(path, String)).length);
+      for (const at of reported) {
+        const { position } = await db().coverageSnapshot.findFirst({
+          where: { repositoryId: app.id, commit: commits[at] },
+        });
+        const modules = await moduleTotals(app.id, { position });
+        expect(modules.map((row) => `${row.files} ${row.coveredLines}/${row.executableLines}`)).toEqual(
+          [USER, PRICE, CART].map((path) => `1 ${ratio(merged(at, path))}`).filter((text) => text !== "1 0/0"),
+        );
+      }
       for (const path of PATHS) {
         expect(
           (await fileHistory(app.id, path)).map((point) => [
@@ -207,6 +216,7 @@ describe("layers", () => {
     expect(await db().sourceFile.findMany({ where: { repositoryId: app.id, reported: true } })).toMatchObject([
       { layer: "legacy" },
     ]);
+    expect(await moduleTotals(app.id, { layers: ["legacy"] })).toMatchObject([counts(2, 2)]);
 
     await app.configure({ layers: { legacy: [] } });
     await drain(app.id);
@@ -268,10 +278,21 @@ describe("a history loaded in bulk", () => {
 
     const { position } = await snapshotAt(id, new Date("2026-03-02"));
 
-    expect(await totals()).toEqual([" 1 0/1", "Account 1 4/4", "Shop 1 9/10"]);
-    expect(await totals({ position })).toEqual([" 1 0/1", "Shop 2 2/15"]);
-    expect(await totals({ position, folder: "Shop" })).toEqual(["Shop 1 0/5", "Shop/Cart 1 2/10"]);
-    expect(await totals({ folder: "Sho" })).toEqual([]);
+    expect(await totals()).toEqual([" 1 0/1", "Account 1 4/4", "Shop/Cart 1 9/10"]);
+    expect(await totals({ position })).toEqual([" 1 0/1", "Shop 1 0/5", "Shop/Cart 1 2/10"]);
+    expect(await totals({ position, layers: ["view_model"] })).toEqual(["Shop/Cart 1 2/10"]);
     expect(await totals({ position: 0n })).toEqual([]);
   });
+});
+
+it("groups the whole history anew when .coverloop.yml puts the modules at another depth", async () => {
+  const app = await reportedRepository(PATHS);
+  await app.send(lcov({ [CART]: "10", [PRICE]: "100" }));
+  const { position } = await snapshotAt(app.id);
+  const commit = app.commit({ ".coverloop.yml": 'commands:\n  test: "true"\nmodules:\n  - path: Shop\n' });
+
+  await app.send(lcov({ [CART]: "11", [PRICE]: "100" }), { commit });
+
+  expect(await moduleTotals(app.id, { position })).toEqual([{ module: "Shop", files: 2, ...counts(2, 5) }]);
+  expect(await moduleTotals(app.id)).toEqual([{ module: "Shop", files: 2, ...counts(3, 5) }]);
 });

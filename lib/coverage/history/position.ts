@@ -4,6 +4,9 @@ import type { Git } from "@/lib/workspace/git";
 const MOST_SECONDS = 2 ** 33 - 2;
 const MOST_ANCESTORS = 2 ** 22 - 1;
 
+export const BEFORE_ANY_REPORT = -1n;
+export const AFTER_ANY_REPORT = 2n ** 63n - 1n;
+
 /** Sorts by time, then by the number of ancestors, then by the commit's name. */
 export function positionAt(date: Date, commit: string, ancestors = 0): bigint {
   const seconds = Math.max(0, Math.min(Math.floor(date.getTime() / 1000), MOST_SECONDS));

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { layerClassifier } from "@/lib/layers/classify";
 import { db, lock, type Transaction } from "@/lib/platform/database";
 import { loadVersionedSettings } from "@/lib/settings/settings-store";
@@ -14,7 +15,9 @@ export function changeCoverage<Result>(
   return db().$transaction(
     async (tx) => {
       await lock(tx, `coverage:${repositoryId}`);
-      return work(tx);
+      const result = await work(tx);
+      await tx.repositoryLayout.updateMany({ where: { repositoryId }, data: { revision: randomUUID() } });
+      return result;
     },
     { timeout: 600_000 },
   );

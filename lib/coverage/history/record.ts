@@ -3,6 +3,7 @@ import { mergeFiles } from "../merge";
 import type { FileCoverage } from "../report";
 import type { LayerTotals } from "../snapshots";
 import { coverageOf, differingPaths, rewriteChanges, type State, stateAt, versionOf } from "./changes";
+import { sumModules } from "./module-totals";
 import type { StoredPath } from "./paths";
 import { dropFromPresent, dropUnreported, presentFunctions, savePresent } from "./present";
 import { classifyPaths } from "./reclassify";
@@ -57,6 +58,7 @@ export async function recordSnapshot(
     await rewriteChanges(tx, next.position, touched, { before: state, after });
   }
   await rewriteChanges(tx, position, touched, { before, after: state });
+  await sumModules(tx, repositoryId, position);
 
   const sums: LayerTotals = {};
   for (const file of files) addToTotals(sums, storedPath(file.path).layer, file);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { languageOf } from "@/lib/languages";
 import { existingTestsFinder } from "@/lib/languages/existing-tests";
 import { layerClassifier } from "@/lib/layers/classify";
@@ -12,6 +13,7 @@ import { logicFacts } from "../logic";
 import type { FileCoverage } from "../report";
 import { snapshotAt } from "../snapshots";
 import { appSources, uncoveredFile, unreportedSources } from "../unreported";
+import { sumModules } from "./module-totals";
 import { outlinesAt } from "./outlines";
 import { loadPaths, type StoredPath } from "./paths";
 import { type FileFacts, type MeasuredFile, refreshFacts } from "./present";
@@ -108,7 +110,9 @@ export async function applySurvey(
   repositoryId: string,
   { layout, contents, factsOf }: Survey,
 ): Promise<Map<string, StoredPath>> {
+  const before = await tx.repositoryLayout.findUnique({ where: { repositoryId }, select: { modules: true } });
   await tx.repositoryLayout.upsert({ where: { repositoryId }, create: { repositoryId, ...layout }, update: layout });
+  if (before && !isDeepStrictEqual(before.modules, layout.modules)) await sumModules(tx, repositoryId);
   const paths = await classifyPaths(tx, repositoryId, contents);
   await refreshFacts(tx, repositoryId, factsOf);
   return paths;

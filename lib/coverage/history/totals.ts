@@ -2,14 +2,16 @@ import type { Layer } from "@/lib/layers/layers";
 import type { Transaction } from "@/lib/platform/database";
 import { type LayerTotals, type LineCounts, sumLines } from "../snapshots";
 import { inBatches } from "./batches";
+import { sumModules } from "./module-totals";
 
 export function addToTotals(totals: LayerTotals, layer: Layer, counts: LineCounts): void {
   totals[layer] = sumLines([totals[layer], counts]);
   if (totals[layer].executableLines === 0) delete totals[layer];
 }
 
-/** Works out every snapshot's totals again, in one pass over the changes. */
+/** Works out every snapshot's totals again from the changes, by module and by layer. */
 export async function recomputeTotals(tx: Transaction, repositoryId: string): Promise<void> {
+  await sumModules(tx, repositoryId);
   const steps = await tx.$queryRaw<{ id: number; layers: (LineCounts & { layer: Layer })[] | null }[]>`
     with difference as (
       select position, layer,

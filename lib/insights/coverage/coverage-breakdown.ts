@@ -1,17 +1,13 @@
 import { z } from "zod";
-import { filesAt } from "@/lib/coverage/history/files-at";
-import { moduleTotals } from "@/lib/coverage/history/module-totals";
-import { snapshotAt } from "@/lib/coverage/snapshots";
+import { type FileSelection, filesAt } from "@/lib/coverage/history/files-at";
+import { type ModuleTotals, moduleTotals } from "@/lib/coverage/history/module-totals";
+import { BEFORE_ANY_REPORT } from "@/lib/coverage/history/position";
+import { snapshotAt, sumLines } from "@/lib/coverage/snapshots";
 import { LAYER_GROUPS, layersOf } from "@/lib/layers/groups";
-import { db } from "@/lib/platform/database";
 import { queryRows, sql } from "@/lib/platform/sql";
 import { type Page, type Paging, paginate } from "../page";
 import { lastMomentOf, type Period, periodOf, RangeQuery } from "../range";
 import { firstReportOf, Lines } from "./coverage";
-
-/** This depth suits layouts such as Modules/Cart, Sources/Cart and packages/cart. */
-const USUAL_MODULE_DEPTH = 2;
-const BEFORE_ANY_REPORT = -1n;
 
 export const BreakdownQuery = RangeQuery.extend({
   group: z.enum(LAYER_GROUPS).default("app").describe("The whole app, MVVM combined, or one layer."),
@@ -41,27 +37,23 @@ const ORDERS: Record<BreakdownQuery["sort"], (a: Measured, b: Measured) => numbe
 };
 
 /** The position of the report that held at the end of the period. It is undefined for the present. */
-async function lastPositionOf(repositoryId: string, period: Period): Promise<bigint | undefined> {
+export async function lastPositionOf(repositoryId: string, period: Period): Promise<bigint | undefined> {
   if (!period.isOver) return undefined;
   return (await snapshotAt(repositoryId, lastMomentOf(period)))?.position ?? BEFORE_ANY_REPORT;
 }
 
-/** Lists coverage by module, at the end of the range. Here a module is any folder at the same depth as the modules in .coverloop.yml. */
+/** Lists coverage by module, at the end of the range. */
 export async function listModules(
   repositoryId: string,
   { group, sort, ...range }: BreakdownQuery,
 ): Promise<ModuleCoverage[]> {
   const period = periodOf(range);
-  const [layout, first, position] = await Promise.all([
-    db().repositoryLayout.findUnique({ where: { repositoryId }, select: { modules: true } }),
-    firstReportOf(repositoryId, period),
-    lastPositionOf(repositoryId, period),
-  ]);
-  const depths = layout?.modules.map((pattern) => pattern.split("/").filter((part) => part && part !== "**").length);
-  const query = { layers: layersOf(group), depth: depths?.length ? Math.max(...depths) : USUAL_MODULE_DEPTH };
+  const layers = layersOf(group);
   const [now, then] = await Promise.all([
-    moduleTotals(repositoryId, { ...query, position }),
-    moduleTotals(repositoryId, { ...query, position: first?.position ?? BEFORE_ANY_REPORT }),
+    lastPositionOf(repositoryId, period).then((position) => moduleTotals(repositoryId, { layers, position })),
+    firstReportOf(repositoryId, period).then((first) =>
+      moduleTotals(repositoryId, { layers, position: first?.position ?? BEFORE_ANY_REPORT }),
+    ),
   ]);
   const before = new Map(then.map((totals) => [totals.module, totals]));
   return now
@@ -76,19 +68,46 @@ export async function listTree(
 ): Promise<Page<TreeEntry>> {
   const segments = folder.split("/").filter(Boolean);
   const prefix = segments.map((segment) => `${segment}/`).join("");
-  const position = await lastPositionOf(repositoryId, periodOf(query));
-  const entries = await queryRows<TreeEntry[]>(sql`
+  const selection = { prefix, layers: layersOf(group), position: await lastPositionOf(repositoryId, periodOf(query)) };
+  const modules = await moduleTotals(repositoryId, selection);
+  // Above the modules, their totals give the folders, and only the folder's own files have to be read.
+  const folders = foldersOf(modules, prefix);
+  const needsFiles = folders.length === 0 || modules.some(({ module }) => module === segments.join("/"));
+  const read = needsFiles ? await readEntries(repositoryId, selection, { withFolders: folders.length === 0 }) : [];
+  const foldersFirst = (a: TreeEntry, b: TreeEntry): number => Number(a.kind === "file") - Number(b.kind === "file");
+  return paginate(
+    [...folders, ...read].sort((a, b) => foldersFirst(a, b) || ORDERS[sort](a, b) || (a.path < b.path ? -1 : 1)),
+    query,
+  );
+}
+
+/** The folders directly below the prefix that are modules or hold some. */
+function foldersOf(modules: ModuleTotals[], prefix: string): TreeEntry[] {
+  const folders = new Map<string, TreeEntry>();
+  for (const totals of modules) {
+    const [name] = totals.module.startsWith(prefix) ? totals.module.slice(prefix.length).split("/") : [];
+    if (!name) continue;
+    const sum = folders.get(name);
+    const files = totals.files + (sum?.files ?? 0);
+    folders.set(name, { path: prefix + name, kind: "folder", files, ...sumLines([sum, totals]) });
+  }
+  return [...folders.values()];
+}
+
+function readEntries(
+  repositoryId: string,
+  selection: FileSelection,
+  { withFolders }: { withFolders: boolean },
+): Promise<TreeEntry[]> {
+  const { prefix } = selection;
+  const depth = prefix.split("/").length;
+  return queryRows(sql`
     select (${prefix} || name) as path, case when nested then 'folder' else 'file' end as kind,
       count(*)::int as files, sum("executableLines")::int as "executableLines", sum("coveredLines")::int as "coveredLines"
     from (
-      select split_part(path, '/', ${segments.length + 1}::int) collate "C" as name,
-        split_part(path, '/', ${segments.length + 2}::int) <> '' as nested, "executableLines", "coveredLines"
-      from (${filesAt(repositoryId, { prefix, layers: layersOf(group), position })}) file
+      select split_part(path, '/', ${depth}::int) collate "C" as name,
+        split_part(path, '/', ${depth + 1}::int) <> '' as nested, "executableLines", "coveredLines"
+      from (${filesAt(repositoryId, selection)}) file
     ) file
-    group by name, nested order by name`);
-  const foldersFirst = (a: TreeEntry, b: TreeEntry): number => Number(a.kind === "file") - Number(b.kind === "file");
-  return paginate(
-    entries.sort((a, b) => foldersFirst(a, b) || ORDERS[sort](a, b)),
-    query,
-  );
+    where ${withFolders} or not nested group by name, nested`);
 }

@@ -10,8 +10,8 @@ import { Settings, type SettingsInput } from "@/lib/settings/settings";
 import { loadSettings } from "@/lib/settings/settings-store";
 import { type Paging, paginate } from "../page";
 import { type Period, periodOf, type RangeQuery } from "../range";
-import { firstDifference, type Situation } from "./first-difference";
-import { loadFacts } from "./stored-facts";
+import { type Difference, firstDifference, type Situation } from "./first-difference";
+import { loadDecisions } from "./stored-decisions";
 
 export const MAX_REPLAYED = 10_000;
 
@@ -54,12 +54,13 @@ export async function replayDecisions(
   ]);
   const situations = stored.filter((situation) => situation.since < until && situation.until >= from);
 
-  const differences = situations.flatMap((situation) => {
+  const differences: (Difference & Pick<StoredSituation, "id" | "number">)[] = [];
+  for (const situation of situations) {
     const { id, number, facts } = situation;
     const answer = answers?.get(number + situationOf(facts));
     const found = firstDifference(answer ? { ...situation, answer } : situation, current, changed);
-    return found && found.at >= from && found.at < until ? { ...found, id, number } : [];
-  });
+    if (found && found.at >= from && found.at < until) differences.push({ ...found, id, number });
+  }
   const { items, total } = paginate(
     differences.sort((a, b) => b.at - a.at),
     query,
@@ -76,18 +77,14 @@ export async function replayDecisions(
 }
 
 /** The decisions about the pull requests that were open during the period, newest first. Each stood until the next. */
-async function storedSituations(repositoryId: string, { from, until }: Period): Promise<StoredSituation[]> {
+async function storedSituations(repositoryId: string, period: Period): Promise<StoredSituation[]> {
   const now = new Date();
-  const [open, rows] = await Promise.all([
+  const [open, decisions] = await Promise.all([
     db().pullRequest.findMany({
       where: { repositoryId, state: "open" },
       select: { number: true, clockStartedAt: true, clockStoppedAt: true, clockStoppedMs: true },
     }),
-    db().$queryRaw<{ id: number; number: number; action: string; pullRequestId: string; since: number }[]>`
-      select decision.id, number, decision.action, "pullRequestId", floor(date_part('epoch', "createdAt") * 1000) as since
-      from "Decision" decision join "PullRequest" pull on pull.id = "pullRequestId"
-      where "repositoryId" = ${repositoryId} and "openedAt" < ${until} and ("endedAt" is null or "endedAt" >= ${from})
-      order by decision.id desc limit ${MAX_REPLAYED}`,
+    loadDecisions(repositoryId, period, MAX_REPLAYED),
   ]);
   const ends = new Map<number, Pick<Situation, "until" | "idleDaysAtEnd">>(
     open.map((pull) => [
@@ -95,10 +92,7 @@ async function storedSituations(repositoryId: string, { from, until }: Period): 
       { until: now.getTime(), idleDaysAtEnd: idleDays(advanceClock(pull, null, now), now) },
     ]),
   );
-  const stored = await loadFacts(rows);
-  return rows.flatMap(({ id, number, action, since }) => {
-    const facts = stored.get(id)?.facts;
-    if (!facts) return [];
+  return decisions.map(({ id, number, action, facts, since }) => {
     const start = { until: since, idleDaysAtEnd: facts.idleDays };
     const { until, idleDaysAtEnd } = ends.get(number) ?? start;
     ends.set(number, start);

@@ -68,7 +68,7 @@ export function rowIn({ selected, skipped }: Ranking, path: string): FileRow {
 }
 
 /** Field by field, because spreading 20,000 objects is slow. */
-function rowOf(file: Candidate & Partial<RankedFile>, status: FileRow["status"], rank: number | null): FileRow {
+export function rowOf(file: Candidate & Partial<RankedFile>, status: FileRow["status"], rank: number | null): FileRow {
   const { path, layer, executableLines, coveredLines, untestedLogic, reported, score = null, signals = null } = file;
   return { path, layer, executableLines, coveredLines, untestedLogic, reported, status, rank, score, signals };
 }

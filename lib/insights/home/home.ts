@@ -55,17 +55,18 @@ async function listLiveRuns(repositoryId: string): Promise<Home["liveRuns"]> {
     select: { ...RUN_SUMMARY, faultProgress: true },
     orderBy: [{ createdAt: "asc" }, { id: "asc" }],
   });
-  const listed = runs.sort((a, b) => Number(b.status === "running") - Number(a.status === "running"));
-  return Promise.all(
-    listed.slice(0, MAX_LISTED).map(async (run) => ({
-      ...run,
-      step: run.status === "running" ? await lastStepOf(run.id) : null,
-      faultProgress: faultProgressOf(run),
-    })),
-  );
+  const listed = runs
+    .sort((a, b) => Number(b.status === "running") - Number(a.status === "running"))
+    .slice(0, MAX_LISTED);
+  const steps = await lastStepsOf(listed.filter(({ status }) => status === "running").map(({ id }) => id));
+  return listed.map((run) => ({ ...run, step: steps.get(run.id) ?? null, faultProgress: faultProgressOf(run) }));
 }
 
-async function lastStepOf(runId: string): Promise<string | null> {
-  const where = { runId, kind: "step" };
-  return (await db().runEvent.findFirst({ where, select: { text: true }, orderBy: { id: "desc" } }))?.text ?? null;
+async function lastStepsOf(runIds: string[]): Promise<Map<string, string>> {
+  if (runIds.length === 0) return new Map();
+  const steps = await db().$queryRaw<{ run: string; text: string }[]>`
+    select run, text from unnest(${runIds}::text[]) run, lateral (
+      select text from "RunEvent" where "runId" = run and kind = 'step' order by id desc limit 1
+    ) step`;
+  return new Map(steps.map(({ run, text }) => [run, text]));
 }

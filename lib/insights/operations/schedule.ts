@@ -3,7 +3,7 @@ import { hasSnapshot } from "@/lib/coverage/snapshots";
 import { db } from "@/lib/platform/database";
 import { HOUR_MS, MINUTE_MS } from "@/lib/platform/time";
 import { workInFlight } from "@/lib/records/campaigns/batches";
-import { canFindFiles, scheduledCampaigns } from "@/lib/records/campaigns/campaigns";
+import { hasDeclaredCampaigns, scheduledCampaigns } from "@/lib/records/campaigns/campaigns";
 import { whyAgentCannotRun, whyBackfillIsIdle } from "@/lib/records/operations/obstacles";
 import { loadSettings } from "@/lib/settings/settings-store";
 import { BatchView } from "../campaigns/campaigns";
@@ -34,15 +34,15 @@ export async function readSchedule(repositoryId: string): Promise<Schedule> {
     db().repository.findUniqueOrThrow({ where: { id: repositoryId } }),
     loadSettings(repositoryId),
   ]);
-  const [hasCoverage, hasFiles, inFlight, blocker, agentProblem, campaigns, batches] = await Promise.all([
+  const [hasCoverage, inFlight, blocker, agentProblem, campaigns, batches] = await Promise.all([
     hasSnapshot(repositoryId),
-    canFindFiles(repositoryId),
     workInFlight(repositoryId),
     whyBackfillIsIdle(repository, settings),
     whyAgentCannotRun(repository, settings),
     scheduledCampaigns(repositoryId, settings),
     db().lastBatch.findMany({ where: { repositoryId } }),
   ]);
+  const hasFiles = hasCoverage || (await hasDeclaredCampaigns(repositoryId));
   const { backfill, lifecycle } = settings;
   const { generated, pausedAt, lastBackfillAt, lastSweepAt } = repository;
   const turn = (lastAt: Date | null, everyMs: number, enabled = true): z.infer<typeof Turn> => {

@@ -43,7 +43,7 @@ export const IN_ORDER_GIVEN: Prisma.SeenReviewOrderByWithRelationInput[] = [{ gi
 export const SUMMARY_QUERY = {
   omit: { diff: true, body: true },
   include: {
-    digest: { omit: { sources: true } },
+    digest: { omit: { sources: true, measuredFiles: true } },
     reviews: { omit: { changesSince: true }, orderBy: IN_ORDER_GIVEN },
     runs: { where: { status: { in: LIVE } }, select: { id: true } },
   },

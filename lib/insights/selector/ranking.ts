@@ -6,8 +6,8 @@ import { storedRanker } from "@/lib/selection/rank-stored";
 import { differences, withChanges } from "@/lib/settings/fields";
 import { Settings, type SettingsInput } from "@/lib/settings/settings";
 import { loadSettings } from "@/lib/settings/settings-store";
-import { FileRow, filterFiles, rowIn, rowsOf, Signals } from "../files/files";
-import { type Paging, paginate } from "../page";
+import { FileRow, filterFiles, rowIn, rowOf, rowsOf, Signals } from "../files/files";
+import { type Page, type Paging, paginate } from "../page";
 
 const MovedFile = FileRow.extend({
   savedRank: z.int().nullable().describe("Its place under the saved settings."),
@@ -60,8 +60,9 @@ export async function previewRanking(
   const nextOf = ({ selected }: Ranking): string[] => selected.slice(0, batch).map(({ path }) => path);
   const staying = new Set(nextOf(after));
 
-  const found = search?.trim() ? filterFiles(rowsOf(after), { search }) : rowsOf({ ...after, skipped: [] });
-  const { items, total } = paginate(found, paging);
+  const { items, total } = search?.trim()
+    ? paginate(filterFiles(rowsOf(after), { search }), paging)
+    : rankedPage(after, paging);
   return {
     items: items.map(compared),
     total,
@@ -72,6 +73,11 @@ export async function previewRanking(
     missingFromReport: await missingFromReport(repositoryId, filesOf(before)),
     layers: layerSums(filesOf(after), filesOf(before)),
   };
+}
+
+function rankedPage({ selected }: Ranking, paging: Paging): Page<FileRow> {
+  const { items, total } = paginate(selected, paging);
+  return { items: items.map((file, index) => rowOf(file, "ranked", paging.offset + index + 1)), total };
 }
 
 function filesOf({ selected, skipped }: Ranking): Candidate[] {

@@ -49,8 +49,8 @@ function verdictsIn({ pullRequest, seen, now }: Observation): ReviewToRecord[] {
   return [...verdicts, { id: null, author, verdict: "rejected", head, body: closeComment ?? "", givenAt: now }];
 }
 
-function storedMeasures({ pullRequestId: _, sources, ...rest }: PullRequestDigest): Measures {
-  return { ...rest, sources: sources ?? [] };
+function storedMeasures({ pullRequestId: _, sources, measuredFiles, ...rest }: PullRequestDigest): Measures {
+  return { ...rest, sources: sources ?? [], measuredFiles: measuredFiles ?? [] };
 }
 
 /** Returns null if this worker's clone lacks the head or the base, or if they share no history. */

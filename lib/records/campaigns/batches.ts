@@ -19,14 +19,13 @@ export interface WorkInFlight {
 }
 
 /** What counts towards the limit on open pull requests. Tests that an engineer asked for do not. */
-export async function workInFlight(repositoryId: string, tx: Transaction = db()): Promise<WorkInFlight[]> {
-  const where = { repositoryId, parentNumber: null };
-  const select = { campaign: true } as const;
-  // Runs are read first, so that one which opens its pull request meanwhile is not missed.
-  const writing = await tx.run.findMany({ where: { ...where, task: "write", status: { in: LIVE } }, select });
-  const open = await tx.pullRequest.findMany({ where: { ...where, state: "open" }, select });
-  return [
-    ...writing.map(({ campaign }) => ({ campaign, isBeingWritten: true })),
-    ...open.map(({ campaign }) => ({ campaign, isBeingWritten: false })),
-  ];
+export function workInFlight(repositoryId: string, tx: Transaction = db()): Promise<WorkInFlight[]> {
+  // One statement, so that a run which opens its pull request meanwhile counts exactly once.
+  return tx.$queryRaw`
+    select campaign, true as "isBeingWritten" from "Run"
+    where "repositoryId" = ${repositoryId} and "parentNumber" is null and task = 'write'
+      and status = any(${LIVE}::"RunStatus"[])
+    union all
+    select campaign, false from "PullRequest"
+    where "repositoryId" = ${repositoryId} and "parentNumber" is null and state = 'open'`;
 }

@@ -1,6 +1,7 @@
 import { db, type Prisma } from "@/lib/platform/database";
 import { storableJson } from "@/lib/platform/text";
 import type { Evidence } from "@/lib/verification/verdict";
+import { measuredFilesOf } from "../results/measured-files";
 
 export type Digest = Omit<Prisma.PullRequestDigestCreateManyInput, "pullRequestId">;
 
@@ -13,9 +14,10 @@ export async function saveDigest(pullRequestId: string, { seenAt, ...rest }: Dig
   });
 }
 
-export function provenFigures(
-  evidence: Evidence | undefined,
-): Pick<Digest, "testCases" | "executableLines" | "coveredBefore" | "coveredAfter"> {
+type ProvenFigure =
+  "testCases" | "executableLines" | "coveredBefore" | "coveredAfter" | "faultsCaught" | "faultsPossible";
+
+export function provenFigures(evidence: Evidence | undefined): Pick<Digest, ProvenFigure | "measuredFiles"> {
   const sum = (count: "executableLines" | "coveredBefore" | "coveredAfter"): number =>
     (evidence?.coverage ?? []).reduce((total, file) => total + file[count], 0);
   return {
@@ -23,5 +25,8 @@ export function provenFigures(
     executableLines: sum("executableLines"),
     coveredBefore: sum("coveredBefore"),
     coveredAfter: sum("coveredAfter"),
+    measuredFiles: measuredFilesOf(evidence),
+    faultsCaught: evidence?.strength?.caught ?? 0,
+    faultsPossible: evidence?.strength?.possible ?? 0,
   };
 }

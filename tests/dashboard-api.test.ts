@@ -69,7 +69,7 @@ describe("coverage", () => {
   });
 
   it("exports a folder that looks like a formula as text", async () => {
-    expect((await api("GET", "/exports/modules")).body).toContain(`"'=cmd/x",1,90,0,0,0\r\n`);
+    expect((await api("GET", "/exports/modules")).body).toContain(`"'=cmd/x",1,90,0,0,0,0,0,0,0\r\n`);
   });
 });
 

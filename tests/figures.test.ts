@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { addGeneratedHistory } from "@/cli/history/add-generated-history";
 import { periodOf } from "@/lib/insights/range";
+import { Split } from "@/lib/insights/selector/outcomes";
 import { layersOf } from "@/lib/layers/groups";
 import { db } from "@/lib/platform/database";
 import { asToken, repositoryApi } from "./support/api";
@@ -99,6 +100,51 @@ describe("for any range and layer", () => {
       expect(linesOf((await read("/coverage/tree", { ...range, group })).items)).toEqual(atEnd);
     });
     await fc.assert(property, SEEDED);
+  });
+
+  it("each split of the unit tests adds up to their results, and a layer's part is that layer's results", async () => {
+    const property = fc.asyncProperty(anyRange, fc.constantFrom(...Split.options), async (range, by) => {
+      const parts = (await read("/results/split", { ...range, by, limit: 200 })).items;
+      const rows = (await read("/exports/results", range)).filter(({ campaign }) => campaign === "unit-tests");
+      const expectToAgree = (some, attempts) => {
+        for (const state of ["merged", "closed"])
+          expect(sumOf(some, state), state).toBe(attempts.filter(({ outcome }) => outcome === state).length);
+        for (const figure of ["costUsd", "greenAtFirstTry"])
+          expect(sumOf(some, figure), figure).toBeCloseTo(sumOf(attempts, figure), 6);
+      };
+
+      expectToAgree(parts, rows);
+      for (const part of by === "layer" ? parts : [])
+        expectToAgree(
+          [part],
+          rows.filter(({ layer }) => layer === part.name),
+        );
+      if (by !== "model") return;
+      const versions = (await read("/results/versions", { ...range, by })).items;
+      expect(versions.filter(({ campaign }) => campaign === "unit-tests")).toEqual(
+        expect.arrayContaining(
+          parts
+            .filter(({ name }) => name !== null)
+            .map(({ name, costUsd: _, ...figures }) => expect.objectContaining({ version: name, ...figures })),
+        ),
+      );
+    });
+    await fc.assert(property, { ...SEEDED, numRuns: 15 });
+  });
+
+  it("strength by layer, by module and in the exports is the same", async () => {
+    const figuresOf = (rows) =>
+      ["faultsCaught", "faultsPossible", "measuredFiles", "files"].map((name) => sumOf(rows, name));
+
+    const property = fc.asyncProperty(anyRange, anyGroup, async (range, group) => {
+      const { groups, modules } = await read("/coverage/strength", { ...range, group });
+      const exported = (await read("/exports/strength", range)).filter((row) => row.group === group);
+
+      for (const rows of [modules, exported, await read("/exports/modules", { ...range, group })])
+        expect(figuresOf(rows)).toEqual(figuresOf([groups[group] ?? {}]));
+    });
+    await fc.assert(property, { ...SEEDED, numRuns: 10 });
+    expect((await read("/coverage/strength", {})).groups.mvvm.faultsCaught).toBeGreaterThan(0);
   });
 
   it("the versions add up to the results, and each count of rejections or failures is that of its list", async () => {

@@ -9,12 +9,13 @@ export async function screensOf(repositoryId: string): Promise<Record<string, Ca
   const rejection = await db().verification.findFirstOrThrow({ where: { repositoryId, outcome: "failed" } });
   const run = `/runs/${rejection.runId}`;
   const preview = (changes: object): Call => ({ path: "/ranking/preview?limit=25", body: { changes } });
+  const coverage = (range: string): Call[] => [`/coverage/trend?range=${range}`, `/coverage/strength?range=${range}`];
   return {
     Shell: ["", "/counts"],
     Home: ["/home", "/stuck", "/workers", "/results?range=30d", "/coverage/trend?range=30d"],
-    "Coverage by module": ["/coverage/trend?range=all", "/coverage/modules?range=all"],
-    "Coverage, last quarter": ["/coverage/trend?range=last-quarter", "/coverage/modules?range=last-quarter"],
-    "Coverage tree": ["/coverage/trend?range=3m", "/coverage/tree?folder=Modules"],
+    "Coverage by module": [...coverage("all"), "/coverage/modules?range=all", "/goals"],
+    "Coverage, last quarter": [...coverage("last-quarter"), "/coverage/modules?range=last-quarter"],
+    "Coverage tree": [...coverage("3m"), "/coverage/tree?folder=Modules", "/goals"],
     Results: ["/results?range=all"],
     "Results, one layer": ["/results?range=last-quarter&group=view_model"],
     Inbox: ["/pulls", "/pulls?state=merged&limit=5", "/reviewers?limit=1", "/suspected-bugs?mine=true&limit=1"],
@@ -28,6 +29,7 @@ export async function screensOf(repositoryId: string): Promise<Record<string, Ca
     Cooldowns: ["/cooldowns", "/exclusions"],
     Workers: ["/workers", "/stuck", "/schedule"],
     Selector: ["/settings", "/ranking?limit=25"],
+    "Selector, outcomes": ["/settings", "/ranking?limit=25", "/results/split?range=all&by=size&limit=12"],
     "Selector, new weights": [preview({ selector: { weights: { gap: 2 } } })],
     "Selector, new patterns": [preview({ layers: { view_model: ["**/*Policy.swift"] } })],
     Rejections: ["/rejections/summary?range=all", "/rejections?range=all&limit=20", `/rejections/${rejection.id}`],

@@ -27,7 +27,11 @@ const SEED = 20_000;
 
 const VERSIONS: { daysAgo: number; note: string; changes: SettingsInput }[] = [
   { daysAgo: LOOP_DAYS + 2, note: "Rank the old managers last", changes: { layers: { legacy: ["**/Legacy/**"] } } },
-  { daysAgo: LOOP_DAYS, note: "Switched on", changes: { agent: { kind: "command" }, backfill: { enabled: true } } },
+  {
+    daysAgo: LOOP_DAYS,
+    note: "Switched on",
+    changes: { agent: { kind: "command" }, backfill: { enabled: true, everyHours: 24 }, goals: { mvvm: 70 } },
+  },
   {
     daysAgo: LOOP_DAYS - 1,
     note: "Money first",

@@ -19,6 +19,12 @@ import {
 export const BASE_BRANCH = "main";
 export const ROUNDS = 3;
 
+/** Two made-up models, so that there is something to compare. */
+const MODELS = {
+  large: { name: "generated-large", price: 1 },
+  small: { name: "generated-small", price: 0.4 },
+};
+
 type RunRow = Prisma.RunCreateManyInput & { id: string };
 
 /** The work on one file: its clock, and its runs. */
@@ -74,6 +80,10 @@ export class Attempt {
     return new Date(this.clock);
   }
 
+  get model(): { name: string; price: number } {
+    return this.file.path.length % 3 === 0 ? MODELS.small : MODELS.large;
+  }
+
   get scope(): { repositoryId: string; campaign: string } {
     return { repositoryId: this.ledger.repositoryId, campaign: DEFAULT_CAMPAIGN };
   }
@@ -104,7 +114,7 @@ export class Attempt {
       startCommit: chance.hex(40),
       createdAt: this.time,
       startedAt: this.pass(chance.around(MINUTE_MS)),
-      ...(task !== "fix" && { agent: "command", model: "generated-data" }),
+      ...(task !== "fix" && { agent: "command", model: this.model.name }),
     };
     runs.push(run);
     this.log(run, "command", "setup passed", "$ swift package resolve\n");
@@ -138,7 +148,7 @@ export class Attempt {
       const outputTokens = Math.round(chance.around(7000, 0.4));
       run.inputTokens = (run.inputTokens ?? 0) + inputTokens;
       run.outputTokens = (run.outputTokens ?? 0) + outputTokens;
-      run.costUsd = (run.costUsd ?? 0) + (inputTokens * 3 + outputTokens * 15) / 1e6;
+      run.costUsd = (run.costUsd ?? 0) + (this.model.price * (inputTokens * 3 + outputTokens * 15)) / 1e6;
       const patch = (editsSource ? sourceEditDiff(file) : "") + testDiff(file, this.cases, flaw?.shows);
       ledger.rounds.push({ runId: run.id, number: round, patch: Buffer.from(patch), summary, createdAt: this.time });
     }

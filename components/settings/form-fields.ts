@@ -28,7 +28,15 @@ export interface FormField extends SettingField {
   fallback: unknown;
 }
 
-const SPELLINGS: Record<string, string> = { ci: "CI", github: "GitHub", s3: "S3", ui: "UI", usd: "USD", url: "URL" };
+const SPELLINGS: Record<string, string> = {
+  ci: "CI",
+  github: "GitHub",
+  mvvm: "MVVM",
+  s3: "S3",
+  ui: "UI",
+  usd: "USD",
+  url: "URL",
+};
 const UNITS: Record<string, string> = { Minutes: "minutes", Hours: "hours", Days: "days", Percent: "%", Usd: "USD" };
 
 /** Turns "ciStart" into "CI start". */

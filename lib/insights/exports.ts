@@ -5,6 +5,7 @@ import { queryRows, sql } from "@/lib/platform/sql";
 import { type Lines, readCoverageTrend } from "./coverage/coverage";
 import { type BreakdownQuery, listModules } from "./coverage/coverage-breakdown";
 import { coverageOf } from "./coverage/shares";
+import { readStrength } from "./coverage/strength";
 import { periodOf, type RangeQuery } from "./range";
 import { attemptsIn, type ResultsQuery, STAGES } from "./results/attempts";
 
@@ -43,13 +44,28 @@ export async function coverageCsv(
   return toCsv(["takenAt", "commit", "group", "executableLines", "coveredLines", "percent"], rows);
 }
 
-export async function modulesCsv(repositoryId: string, query: BreakdownQuery): Promise<string> {
-  const rows = (await listModules(repositoryId, query)).map((module) => ({
+const STRENGTH_COLUMNS = ["faultsCaught", "faultsPossible", "measuredFiles", "partlyMeasuredFiles"];
+
+export async function modulesCsv(repositoryId: string, { sort, ...query }: BreakdownQuery): Promise<string> {
+  const [modules, strength] = await Promise.all([
+    listModules(repositoryId, { ...query, sort }),
+    readStrength(repositoryId, query),
+  ]);
+  const strengths = new Map(strength.modules.map((module) => [module.path, module]));
+  const rows = modules.map((module) => ({
+    ...strengths.get(module.path),
     ...module,
     percent: percent(module),
     percentBefore: percent(module.before),
   }));
-  return toCsv(["path", "files", "executableLines", "coveredLines", "percent", "percentBefore"], rows);
+  const columns = ["path", "files", "executableLines", "coveredLines", "percent", "percentBefore"];
+  return toCsv([...columns, ...STRENGTH_COLUMNS], rows);
+}
+
+export async function strengthCsv(repositoryId: string, range: RangeQuery): Promise<string> {
+  const { groups } = await readStrength(repositoryId, { ...range, group: "app" });
+  const rows = LAYER_GROUPS.flatMap((group) => (groups[group] ? { group, ...groups[group] } : []));
+  return toCsv(["group", "files", ...STRENGTH_COLUMNS], rows);
 }
 
 const RESULT_COLUMNS = [

@@ -6,6 +6,8 @@ const count = (fallback: number, least = 1) => z.int().min(least).default(fallba
 const amount = (fallback: number) => z.number().positive().default(fallback);
 const weight = (fallback: number) => z.number().min(0).max(100).default(fallback);
 const label = (fallback: string) => z.string().min(1).max(50).default(fallback);
+const goal = (what: string) =>
+  z.number().positive().max(100).nullable().default(null).describe(`Percent of lines to be covered in ${what}.`);
 const globs = z.array(z.string().min(1)).default([]);
 
 /** What a team tunes in the dashboard. Nothing here is ever run as a command. */
@@ -95,6 +97,19 @@ export const Settings = z.strictObject({
           everyMinutes: amount(15).describe("Minutes between polls."),
         })
         .prefault({}),
+    })
+    .prefault({}),
+
+  goals: z
+    .strictObject({
+      app: goal("the whole app"),
+      mvvm: goal("the three MVVM layers combined"),
+      view_model: goal("view models"),
+      repository: goal("repositories"),
+      data_source: goal("data sources"),
+      other: goal("the layer Other"),
+      legacy: goal("legacy code"),
+      ui: goal("UI code"),
     })
     .prefault({}),
 

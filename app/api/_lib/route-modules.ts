@@ -27,6 +27,7 @@ export interface RouteModules {
   "/repositories/*/cooldowns": typeof import("../v1/repositories/[repositoryId]/cooldowns/route");
   "/repositories/*/counts": typeof import("../v1/repositories/[repositoryId]/counts/route");
   "/repositories/*/coverage/modules": typeof import("../v1/repositories/[repositoryId]/coverage/modules/route");
+  "/repositories/*/coverage/strength": typeof import("../v1/repositories/[repositoryId]/coverage/strength/route");
   "/repositories/*/coverage/tree": typeof import("../v1/repositories/[repositoryId]/coverage/tree/route");
   "/repositories/*/coverage/trend": typeof import("../v1/repositories/[repositoryId]/coverage/trend/route");
   "/repositories/*/decisions/opinions": typeof import("../v1/repositories/[repositoryId]/decisions/opinions/route");
@@ -36,6 +37,7 @@ export interface RouteModules {
   "/repositories/*/exports/modules": typeof import("../v1/repositories/[repositoryId]/exports/modules/route");
   "/repositories/*/exports/pulls": typeof import("../v1/repositories/[repositoryId]/exports/pulls/route");
   "/repositories/*/exports/results": typeof import("../v1/repositories/[repositoryId]/exports/results/route");
+  "/repositories/*/exports/strength": typeof import("../v1/repositories/[repositoryId]/exports/strength/route");
   "/repositories/*/files": typeof import("../v1/repositories/[repositoryId]/files/route");
   "/repositories/*/files/cool-down": typeof import("../v1/repositories/[repositoryId]/files/cool-down/route");
   "/repositories/*/files/detail": typeof import("../v1/repositories/[repositoryId]/files/detail/route");
@@ -43,6 +45,7 @@ export interface RouteModules {
   "/repositories/*/files/include": typeof import("../v1/repositories/[repositoryId]/files/include/route");
   "/repositories/*/files/lift": typeof import("../v1/repositories/[repositoryId]/files/lift/route");
   "/repositories/*/files/requeue": typeof import("../v1/repositories/[repositoryId]/files/requeue/route");
+  "/repositories/*/goals": typeof import("../v1/repositories/[repositoryId]/goals/route");
   "/repositories/*/halt": typeof import("../v1/repositories/[repositoryId]/halt/route");
   "/repositories/*/home": typeof import("../v1/repositories/[repositoryId]/home/route");
   "/repositories/*/last-report": typeof import("../v1/repositories/[repositoryId]/last-report/route");
@@ -63,6 +66,7 @@ export interface RouteModules {
   "/repositories/*/reports": typeof import("../v1/repositories/[repositoryId]/reports/route");
   "/repositories/*/reports/*": typeof import("../v1/repositories/[repositoryId]/reports/[reportId]/route");
   "/repositories/*/results": typeof import("../v1/repositories/[repositoryId]/results/route");
+  "/repositories/*/results/split": typeof import("../v1/repositories/[repositoryId]/results/split/route");
   "/repositories/*/results/versions": typeof import("../v1/repositories/[repositoryId]/results/versions/route");
   "/repositories/*/resume": typeof import("../v1/repositories/[repositoryId]/resume/route");
   "/repositories/*/reviewers": typeof import("../v1/repositories/[repositoryId]/reviewers/route");

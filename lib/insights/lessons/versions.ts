@@ -4,21 +4,24 @@ import { queryRows, sql } from "@/lib/platform/sql";
 import { paragraphs } from "@/lib/platform/text";
 import { type Page, type Paging, paginate } from "../page";
 import type { RangeQuery } from "../range";
-import { attemptsIn } from "../results/attempts";
-import { OUTCOME_COLUMNS, Outcomes } from "../results/results";
+import { COMPARISON_COLUMNS, Comparison, comparedAttempts } from "../results/comparison";
 
 export const Dimension = z.enum(["lessons", "prompt", "model"]);
 export type Dimension = z.infer<typeof Dimension>;
 
-export const VersionResults = Outcomes.extend({
+export const VersionResults = Comparison.extend({
   campaign: z.string(),
   version: z.string(),
   text: z.string().describe("What the version says. Empty for a model."),
   firstUsedAt: z.date(),
-  runs: z.int().describe("Attempts that wrote with it, and have opened a pull request or been lost."),
-  opened: z.int(),
 });
 export type VersionResults = z.infer<typeof VersionResults>;
+
+const VERSIONS = {
+  lessons: sql`"lessonsVersion"::text`,
+  prompt: sql`"promptVersion"`,
+  model: sql`coalesce(model, '')`,
+};
 
 /** Splits the results by version, newest first. An attempt counts for the version with which it was first written. */
 export async function compareVersions(
@@ -26,17 +29,8 @@ export async function compareVersions(
   { by, ...query }: { by: Dimension } & RangeQuery & Paging,
 ): Promise<Page<VersionResults>> {
   const rows = await queryRows<Omit<VersionResults, "text">[]>(sql`
-    with writer as (
-      select distinct on (1) coalesce("pullRequestId", id) collate "C" as id, status,
-        case ${by} when 'lessons' then "lessonsVersion"::text when 'prompt' then "promptVersion"
-          else concat_ws(' ', agent, model) end as version
-      from "Run" where "repositoryId" = ${repositoryId} and task = 'write' and "promptVersion" is not null
-      order by 1, "createdAt"
-    )
-    select campaign, version, min("startedAt") as "firstUsedAt", ${OUTCOME_COLUMNS},
-      count(*) filter (where reached >= 2 or outcome = 'lost' and status <> 'cancelled')::int as runs,
-      count(*) filter (where reached >= 2)::int as opened
-    from (${attemptsIn(repositoryId, query)}) attempt join writer using (id)
+    select campaign, ${VERSIONS[by]} as version, min("startedAt") as "firstUsedAt", ${COMPARISON_COLUMNS}
+    from (${comparedAttempts(repositoryId, query)}) attempt where "promptVersion" is not null
     group by 1, 2 order by 3 desc, 1, 2`);
   const { items, total } = paginate(rows, query);
   return {

@@ -2,7 +2,7 @@
 const floors = [
   ["app", "components", "worker", "cli"],
   ["lib/github"],
-  ["lib/selection", "lib/generation", "lib/lifecycle", "lib/lessons", "lib/insights"],
+  ["lib/selection", "lib/generation", "lib/lifecycle", "lib/after-merge", "lib/lessons", "lib/insights"],
   ["lib/verification", "lib/reviewers", "lib/campaigns", "lib/records"],
   ["lib/forge", "lib/slack", "lib/agents", "lib/coverage"],
   ["lib/layers", "lib/languages", "lib/toolchains"],
@@ -28,8 +28,8 @@ module.exports = {
       ),
     forbid(
       "steps-start-each-other-by-jobs",
-      { path: "^lib/(selection|generation|lifecycle|lessons)/" },
-      { path: "^lib/(selection|generation|lifecycle|lessons)/", pathNot: "^lib/$1/" },
+      { path: "^lib/(selection|generation|lifecycle|after-merge|lessons)/" },
+      { path: "^lib/(selection|generation|lifecycle|after-merge|lessons)/", pathNot: "^lib/$1/" },
     ),
     forbid(
       "languages-come-from-the-registry",

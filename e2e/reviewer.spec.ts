@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect as expectSoon, test } from "@playwright/test";
 import { db } from "@/lib/platform/database";
+import { enqueue } from "@/lib/queue/jobs";
 import { expectSoundScreen } from "./support/accessibility";
 import { startApp } from "./support/app";
 import { goTo } from "./support/navigation";
@@ -116,6 +117,29 @@ test("the results count what really happened", async ({ page }) => {
   await goTo(page, "Coverage");
   await expect(stat("View models")).toContainText(/\+\d+\.\d pts/);
   await expectSoundScreen(page, "coverage-real");
+});
+
+test("a merged pull request shows who removed its tests, and the results leave them out", async ({ page }) => {
+  const { repositoryId, number } = await db().pullRequest.findFirstOrThrow({ where: { state: "merged" } });
+  till.git("rm", "test/cart-view-model.test.mjs");
+  till.git("commit", "--message", `Drop ${MARKUP}`);
+  await enqueue(db(), { id: repositoryId, runner: null }, "follow-merged", { repositoryId });
+  await expect.poll(() => db().afterMerge.count({ where: { state: "removed" } })).toBe(1);
+
+  await goTo(page, "Results");
+  await expect(page.getByText("Nothing is left of 1 pull request.")).toBeVisible();
+  await expectSoundScreen(page, "results-lost");
+  await page.getByRole("link", { name: "See the merged ones" }).click();
+  const row = page.getByRole("listitem").filter({ hasText: "Removed" });
+  await expect(row).toBeVisible();
+  await expectSoundScreen(page, "pulls-merged");
+  await row.getByRole("link", { name: `#${number}` }).click();
+  await section(page, "After the merge")
+    .getByRole("button", { name: `Drop ${MARKUP}` })
+    .first()
+    .click();
+  await expect(section(page, "After the merge")).toContainText("-test(");
+  await expectSoundScreen(page, "pull-removed");
 });
 
 test("a run folds away the commands that fail on planted faults", async ({ page }) => {

@@ -29,6 +29,10 @@ beforeAll(async () => {
   // With so few files, many are tried more than once.
   history = (await addGeneratedHistory({ files: 400, pullRequests: 150 })).id;
   await db().$executeRaw`update "PullRequest" set paths = paths || (paths[1] || '.small') where number % 7 = 0`;
+  await db().$executeRaw`
+    insert into "AfterMerge" ("pullRequestId", "repositoryId", state, "lostTestFiles", "lostTestLines", "lostTestCases", "lostLinesCovered")
+    select id, "repositoryId", 'edited', 1, 5, 2, 3 from "PullRequest" where state = 'merged' and number % 3 = 0
+    on conflict do nothing`;
 });
 afterAll(() => void vi.useRealTimers());
 
@@ -59,6 +63,8 @@ describe("for any range and layer", () => {
         expect([results[state], sumOf(results.series, state), exported.length]).toEqual(Array(3).fill(ended.length));
       }
       for (const column of ["testLines", "testFiles", "testCases", "linesCovered", "greenAtFirstTry"])
+        expect(sumOf(rows, column), column).toBe(results[column]);
+      for (const column of ["lostTestLines", "lostTestFiles", "lostTestCases", "lostLinesCovered"])
         expect(sumOf(rows, column), column).toBe(results[column]);
       expect(rows.filter(({ greenAtFirstTry }) => greenAtFirstTry !== null)).toHaveLength(results.ciFinished);
       expect(rows.filter(({ reviewMs }) => reviewMs !== null)).toHaveLength(results.reviewed);

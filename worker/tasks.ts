@@ -1,3 +1,4 @@
+import { followMerged } from "@/lib/after-merge/follow-merged";
 import { reclassify } from "@/lib/coverage/history/reclassify";
 import { openRepository } from "@/lib/forge/open-repository";
 import { performRun } from "@/lib/generation/perform-run";
@@ -23,6 +24,7 @@ export const TASKS: JobHandlers = showingProblems({
     await backfillCampaigns(await openRepository(repositoryId));
   },
   sweep: ({ repositoryId }) => sweep(repositoryId),
+  "follow-merged": ({ repositoryId }, shutdown) => followMerged(repositoryId, shutdown),
   reconcile: ({ pullRequestId }) => reconcile(pullRequestId),
   "delete-branch": ({ pullRequestId, head }) => retryDeletion(pullRequestId, head),
   "handle-delivery": ({ deliveryId }) => handleDelivery(deliveryId),

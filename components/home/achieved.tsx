@@ -33,12 +33,15 @@ export function Achieved(): ReactNode {
       }
     >
       <Loaded query={query}>
-        {({ merged, closed, testCases, linesCovered, costUsd }) => (
+        {({ merged, closed, testCases, lostTestCases, linesCovered, costUsd }) => (
           <Stats className="rounded-none border-0 lg:grid-cols-4">
             <Stat label="Pull requests merged" hint={`${formatCount(closed)} closed`}>
               {formatCount(merged)}
             </Stat>
-            <Stat label="Test cases merged" hint={`${plural(linesCovered, "line")} newly covered`}>
+            <Stat
+              label="Test cases merged"
+              hint={`${plural(linesCovered, "line")} newly covered${lostTestCases > 0 ? `; ${plural(lostTestCases, "more case")} lost` : ""}`}
+            >
               {formatCount(testCases)}
             </Stat>
             <Stat

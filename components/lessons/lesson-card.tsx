@@ -28,6 +28,7 @@ const STAGES: Record<string, string> = {
   judge: "Judge",
   reviewer: "Reviewers",
   ci: "CI",
+  merged: "After the merge",
 };
 
 function causeName(cause: string): string {

@@ -2,6 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { AfterMergeBadge } from "@/components/after-merge/state-badge";
 import { DiffSize } from "@/components/code/diff-view";
 import { useRepository } from "@/components/shell/repository-context";
 import { Badge } from "@/components/ui/badge";
@@ -37,6 +38,7 @@ export function PullRequestRow({ pull }: { pull: Summary }): ReactNode {
           <span className="mr-1 font-normal text-muted tabular-nums">#{number}</span> {title}
         </Link>
         {blockingComments > 0 && <Badge tone="warning">{plural(blockingComments, "thread")}</Badge>}
+        {pull.afterMerge && <AfterMergeBadge state={pull.afterMerge.state} />}
         {closeReason && <Badge>{sentence(closeReason)}</Badge>}
       </div>
       <div className="flex items-center gap-3 text-muted text-xs *:truncate max-lg:pl-6.5">

@@ -3,6 +3,7 @@
 import { ArrowRight, ExternalLink } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { AfterMergeCard } from "@/components/after-merge/after-merge-card";
 import { useApi } from "@/components/api/hooks";
 import type { Json } from "@/components/api/routes";
 import { BugCard } from "@/components/blockers/suspected-bugs";
@@ -111,6 +112,7 @@ function PullRequest({
           </div>
           <div className={`${COLUMN} xl:row-span-2`}>
             <StatusCard {...pull} />
+            {pull.afterMerge && <AfterMergeCard {...pull.afterMerge} baseBranch={pull.baseBranch} />}
             <Sources {...pull} />
           </div>
           <Changes {...pull} />

@@ -8,6 +8,7 @@ import type { Json } from "@/components/api/routes";
 import { useGroup } from "@/components/coverage/groups";
 import { useRepository } from "@/components/shell/repository-context";
 import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { ExportLink } from "@/components/ui/export-link";
 import { Select } from "@/components/ui/field";
@@ -48,6 +49,7 @@ export function ResultsScreen(): ReactNode {
           results.attemptFunnel[0]?.count || results.costUsd ? (
             <>
               <Figures {...results} />
+              <Lost {...results} />
               {results.series.length > 0 && <OutcomesChart {...results} />}
               <FunnelSteps {...results} />
             </>
@@ -65,6 +67,23 @@ export function ResultsScreen(): ReactNode {
         }
       </Loaded>
     </Page>
+  );
+}
+
+function Lost({ lostTestCases, lostTestLines, lostPullRequests }: Json<Results>): ReactNode {
+  const { href } = useRepository();
+  if (lostTestCases + lostTestLines + lostPullRequests === 0) return null;
+  const link = (
+    <ButtonLink size="sm" href={`${href}/pulls?state=merged`}>
+      See the merged ones
+    </ButtonLink>
+  );
+  return (
+    <Callout action={link}>
+      Lost since the merge, and not counted as tests here: {plural(lostTestCases, "case")} in{" "}
+      {plural(lostTestLines, "test line")}.
+      {lostPullRequests > 0 && ` Nothing is left of ${plural(lostPullRequests, "pull request")}.`}
+    </Callout>
   );
 }
 

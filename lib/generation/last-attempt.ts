@@ -29,6 +29,7 @@ export async function describeLastAttempt(run: Run): Promise<string | false> {
       suspectedBugs: { where: { status: "fixed" } },
     },
   });
+  if (last?.pullRequestId && last.pullRequest?.state === "merged") return describeRemoval(last.pullRequestId);
   if (!last || (last.status === "succeeded" && last.pullRequest?.state !== "closed")) return false;
   const { reason, pullRequest, suspectedBugs, blockedFiles } = last;
   const blocker = blockedFiles[0]?.blocker;
@@ -45,6 +46,29 @@ export async function describeLastAttempt(run: Run): Promise<string | false> {
       : false,
     blocker?.clearedAt && paragraphs("A person has since cleared that blocker.", quote(blocker.note)),
     ...suspectedBugs.map(({ note }) => paragraphs("A person has since fixed that bug.", quote(note))),
+  );
+}
+
+/** Without this, the agent would write the very tests again that a person has taken out. */
+async function describeRemoval(pullRequestId: string): Promise<string | false> {
+  const removal = await db().caseChange.findFirst({
+    where: {
+      case: { pullRequestId, state: "removed" },
+      kind: { in: ["removed", "skipped", "reverted"] },
+      author: { not: null },
+      byCoverloop: false,
+    },
+    orderBy: { id: "desc" },
+  });
+  return (
+    removal !== null &&
+    paragraphs(
+      "## The last attempt at this file",
+      "Its pull request was merged, and a person later took out some or all of its tests. Their commit said:",
+      quote(removal.message),
+      "This is one of those tests:",
+      quote(removal.diff),
+    )
   );
 }
 

@@ -1,13 +1,12 @@
 import { stringify } from "csv-stringify/sync";
 import { LAYER_GROUPS, type LayerGroup } from "@/lib/layers/groups";
-import { db } from "@/lib/platform/database";
-import { queryRows, sql } from "@/lib/platform/sql";
+import { joinSql, queryRows, sql } from "@/lib/platform/sql";
 import { type Lines, readCoverageTrend } from "./coverage/coverage";
 import { type BreakdownQuery, listModules } from "./coverage/coverage-breakdown";
 import { coverageOf } from "./coverage/shares";
 import { readStrength } from "./coverage/strength";
 import { periodOf, type RangeQuery } from "./range";
-import { attemptsIn, type ResultsQuery, STAGES } from "./results/attempts";
+import { attemptsIn, type ResultsQuery, STAGES, TEST_AMOUNTS } from "./results/attempts";
 
 /**
  * A cell that a spreadsheet would run as a formula gets a leading apostrophe. The byte order mark tells Excel that the
@@ -68,10 +67,13 @@ export async function strengthCsv(repositoryId: string, range: RangeQuery): Prom
   return toCsv(["group", "files", ...STRENGTH_COLUMNS], rows);
 }
 
+const AFTER_MERGE_COLUMNS = ["afterMerge", "lostTestFiles", "lostTestLines", "lostTestCases", "lostLinesCovered"];
+
 const RESULT_COLUMNS = [
   ...["number", "title", "paths", "layer", "campaign", "outcome", "stage", "reason", "comment", "reviewers"],
   ...["startedAt", "openedAt", "endedAt", "testFiles", "testLines", "testCases", "linesCovered"],
   ...["greenAtFirstTry", "reviewMs", "costUsd"],
+  ...AFTER_MERGE_COLUMNS,
 ];
 
 /** The very rows that the results add up, oldest first. */
@@ -91,18 +93,20 @@ export async function resultsCsv(repositoryId: string, query: ResultsQuery): Pro
 const PULL_REQUEST_COLUMNS = [
   ...["number", "title", "paths", "state", "openedAt", "endedAt", "reviewers", "closeReason", "closeComment"],
   ...["testFiles", "testLines", "testCases", "linesCovered", "greenAtFirstTry", "costUsd"],
+  ...AFTER_MERGE_COLUMNS,
 ];
 
 /** Every pull request that was open at some time in the range, as it is now and with the cost of its whole life. */
 export async function pullRequestsCsv(repositoryId: string, range: RangeQuery): Promise<string> {
   const { from, until } = periodOf(range);
-  const rows = await db().$queryRaw<object[]>`
-    select number, title, array_to_string(paths, E'\n') as paths, state::text, "openedAt", "endedAt",
-      array_to_string(reviewers, ' ') as reviewers, "closeReason", "closeComment", "testFiles", "testLines", "testCases",
-      "coveredAfter" - "coveredBefore" as "linesCovered", "greenAtFirstTry",
+  const rows = await queryRows<object[]>(sql`
+    select number, title, array_to_string(paths, E'\n') as paths, pull.state::text, "openedAt", "endedAt",
+      array_to_string(reviewers, ' ') as reviewers, "closeReason", "closeComment", "greenAtFirstTry",
+      followed.state::text as "afterMerge", ${joinSql(TEST_AMOUNTS.map(({ name, amount }) => sql`${amount} as ${name}`))},
       (select round(sum("costUsd")::numeric, 4)::float from "Run" where "pullRequestId" = pull.id) as "costUsd"
-    from "PullRequest" pull left join "PullRequestDigest" on "pullRequestId" = id
-    where "repositoryId" = ${repositoryId} and "openedAt" < ${until} and ("endedAt" is null or "endedAt" >= ${from})
-    order by number`;
+    from "PullRequest" pull left join "PullRequestDigest" digest on digest."pullRequestId" = id
+      left join "AfterMerge" followed on followed."pullRequestId" = id
+    where pull."repositoryId" = ${repositoryId} and "openedAt" < ${until} and ("endedAt" is null or "endedAt" >= ${from})
+    order by number`);
   return toCsv(PULL_REQUEST_COLUMNS, rows);
 }

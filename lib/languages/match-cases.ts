@@ -12,7 +12,9 @@ export interface Likeness {
   minLikeness?: number;
 }
 
-export const UNTOUCHED: Likeness = { keyOf: ({ path, suites, name, fingerprint }) => [path, suites, name, fingerprint] };
+export const UNTOUCHED: Likeness = {
+  keyOf: ({ path, suites, name, fingerprint }) => [path, suites, name, fingerprint],
+};
 export const SAME_PLACE: Likeness = { keyOf: ({ path, suites, name }) => [path, suites, name] };
 /** Short cases of different suites often share a name and code, so this needs the suites too. */
 export const IN_ANOTHER_FILE: Likeness = { keyOf: ({ suites, name, fingerprint }) => [suites, name, fingerprint] };

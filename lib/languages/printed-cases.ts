@@ -4,7 +4,7 @@ import { sha256 } from "@/lib/platform/secrets";
 import { storable } from "@/lib/platform/text";
 import { caseAround, casesWithin } from "./code/case-places";
 import { fingerprint, stringContent } from "./code/fingerprint";
-import { isString } from "./code/kinds";
+import { isChoice, isString } from "./code/kinds";
 import { ancestors, descendants, type Node } from "./code/tree";
 import type { Mark, TestCase } from "./language";
 import { readTestSource, type TestSource } from "./test-source";
@@ -59,7 +59,9 @@ export async function printCases(path: string, text: string): Promise<PrintedFil
 
 /** Whether the case may be in the part of the file that the grammar fails on. */
 export function mayHide(file: PrintedFile | undefined, { name }: CasePlace): boolean {
-  return file?.garbledText?.includes(asWritten(name)) ?? false;
+  if (file?.garbledText === undefined) return false;
+  const mentions = (text: string): number => text.split(asWritten(name)).length - 1;
+  return mentions(file.garbledText) > mentions(file.cases.map((found) => found.name).join("\n"));
 }
 
 /** The longest part of a name that is sure to stand in its file as it is, with no escape in it. */
@@ -74,7 +76,8 @@ function printFile(source: TestSource): PrintedFile {
   // The grammar makes up a bracket that is missing, often far from where it belongs.
   const lacksBracket = nodes.some(({ kind, start, end }) => start === end && /^[)\]}]$/.test(kind));
   const errors = nodes.filter(isError);
-  const hasError = (node: Node): boolean => errors.length > 0 && [...descendants(node), ...ancestors(node)].some(isError);
+  const hasError = (node: Node): boolean =>
+    errors.length > 0 && [...descendants(node), ...ancestors(node)].some(isError);
   return {
     cases: cases.map((testCase) => {
       const { name, suites, node, whyNotRun } = testCase;
@@ -122,7 +125,8 @@ function silencedCases(source: TestSource): Set<Node> {
 }
 
 function alwaysSkips({ node, effect }: Mark): boolean {
-  return !HAS_CONDITION.test(node.text.split("(", 1).join()) && !/the other tests|the environment/.test(effect);
+  const hasCondition = HAS_CONDITION.test(node.text.split("(", 1).join()) || ancestors(node).some(isChoice);
+  return !hasCondition && !/the other tests|the environment/.test(effect);
 }
 
 function withoutComments({ text, comments }: TestSource): string {

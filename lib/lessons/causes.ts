@@ -10,7 +10,7 @@ export type Case = Omit<LessonCase, "lessonId">;
 
 export interface Cause {
   campaign: string;
-  /** Such as guard:no-assertion, proof:flaky, judge, reviewer or ci:force_cast. */
+  /** Such as guard:no-assertion, proof:flaky, judge, reviewer, ci:force_cast or merged:removed. */
   cause: string;
   /** The newest first, and one for each attempt. */
   cases: Case[];
@@ -19,8 +19,9 @@ export interface Cause {
 type Row = Case & Omit<Cause, "cases">;
 
 /**
- * The causes for which at least `minCases` attempts were turned down, the commonest first. Cases that a lesson holds
- * already are left out, and so is a cause that has had fewer than that since an agent last read it.
+ * The causes for which at least `minCases` attempts were turned down, before their merge or after it, the commonest
+ * first. Cases that a lesson holds already are left out, and so is a cause that has had fewer than that since an agent
+ * last read it.
  */
 export async function recurringCauses(repositoryId: string, minCases: number): Promise<Cause[]> {
   const since = fromNow(-LOOKS_BACK_MS);
@@ -40,6 +41,19 @@ export async function recurringCauses(repositoryId: string, minCases: number): P
       select campaign, 'ci:' || coalesce(rule, job), pull.id, paths[1], excerpt, null, number, "createdAt"
       from "CiFailure" failure join "PullRequest" pull on pull.id = "pullRequestId" left join unnest(rules) rule on true
       where pull."repositoryId" = ${repositoryId} and "createdAt" > ${since}
+      union all
+      -- A commit that changes the tests of many pull requests is one opinion, so it counts once.
+      (select distinct on (commit, kind) campaign, 'merged:' || kind, pull.id, paths[1],
+        concat_ws(E'\\n\\n', left(message, 600), array_to_string(diffs[1:3], E'\\n\\n')), null, number, "seenAt"
+      from (
+        select "pullRequestId", commit, case when kind = 'skipped' then 'removed' else kind::text end as kind,
+          min(message) as message, array_agg(diff order by change.id) as diffs, max("seenAt") as "seenAt"
+        from "CaseChange" change join "MergedCase" test on test.id = "caseId"
+        where "repositoryId" = ${repositoryId} and author is not null and not "byCoverloop" and kind <> 'restored'
+          and state <> 'kept' and "changedAt" > ${since}
+        group by 1, 2, 3
+      ) change join "PullRequest" pull on pull.id = "pullRequestId"
+      order by commit, kind, number)
     ), newest as (
       select distinct on (cause, attempt) campaign, cause, cause || ' ' || attempt as key, path, left(text, 4000) as text,
         "runId", number, "seenAt"

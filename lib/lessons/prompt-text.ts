@@ -2,10 +2,18 @@ import { codeSpan } from "@/lib/platform/text";
 
 export function opening(campaign: string, cause: string): string {
   return (
-    `Agents work on this repository for the campaign ${codeSpan(campaign)}. Their changes below were turned ` +
-    `down, all for ${codeSpan(cause)}. Draft rules that would have prevented that. The working folder holds the ` +
-    "repository: read its tests and lint settings, so that a rule can name what to do here. Change nothing."
+    `Agents work on this repository for the campaign ${codeSpan(campaign)}. ${whatHappened(cause)} Draft rules that ` +
+    "would have prevented that. The working folder holds the repository: read its tests and lint settings, so that a " +
+    "rule can name what to do here. Change nothing."
   );
+}
+
+function whatHappened(cause: string): string {
+  const [, afterMerge] = cause.match(/^merged:(\w+)/) ?? [];
+  return afterMerge
+    ? `Their tests below were merged, and people later ${afterMerge} them. Each case holds the person's commit message ` +
+        "and their diff. Pass over any in which the tests only followed a change of the app."
+    : `Their changes below were turned down, all for ${codeSpan(cause)}.`;
 }
 
 export const RULE_GUIDELINES = [

@@ -12,6 +12,7 @@ const ofRepository = z.object({ repositoryId: z.string() });
 export const JOBS = {
   backfill: { builds: false, payload: ofRepository },
   sweep: { builds: false, payload: ofRepository },
+  "follow-merged": { builds: false, payload: ofRepository },
   reconcile: { builds: false, payload: z.object({ pullRequestId: z.string() }) },
   "delete-branch": { builds: false, payload: z.object({ pullRequestId: z.string(), head: z.string() }) },
   "handle-delivery": { builds: false, payload: z.object({ deliveryId: z.string() }) },

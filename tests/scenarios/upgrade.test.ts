@@ -1,7 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import pg from "pg";
 import { expect, it } from "vitest";
 import { localAdmin } from "@/lib/auth/local-admin";
 import { sumModules } from "@/lib/coverage/history/module-totals";
@@ -11,7 +7,6 @@ import { explain } from "@/lib/lifecycle/decisions/causes";
 import { reviewPullRequest } from "@/lib/lifecycle/pulls/submit-review";
 import { db } from "@/lib/platform/database";
 import { migrate } from "@/lib/platform/migrate";
-import { packagePath } from "@/lib/platform/paths";
 import { MINUTE_MS } from "@/lib/platform/time";
 import { releaseDeadWorkers } from "@/lib/records/operations/workers";
 import { fetchClone } from "@/lib/selection/refresh-coverage";
@@ -19,28 +14,9 @@ import { useDatabase } from "../support/database";
 import { temporaryFolder } from "../support/folders";
 import { drainWithWorker } from "../support/loop";
 import { listJobs } from "../support/queue";
+import { restoreRelease } from "../support/release";
 
 useDatabase({ template: "template0" });
-
-const fixture = (name) => packagePath("tests", "fixtures", "release-1", name);
-
-/** Restores the fixture as if it had been made a minute ago, so that the test does not depend on today's date. */
-async function restoreRelease(folder) {
-  const git = (...args) => execFileSync("git", ["-C", folder, ...args], { encoding: "utf8", stdio: "pipe" });
-  git("init", "--quiet", "--initial-branch=main");
-  git("fetch", "--update-head-ok", fixture("shop.bundle"), "refs/heads/*:refs/heads/*");
-  git("reset", "--hard");
-
-  const dump = gunzipSync(readFileSync(fixture("database.sql.gz"))).toString();
-  const shiftMs = Date.now() - MINUTE_MS - Date.parse(dump.match(/Made at (.+)/)[1]);
-  const shifted = (_, time) => `'${new Date(Date.parse(time) + shiftMs).toISOString()}'`;
-  const client = new pg.Client(process.env.DATABASE_URL);
-  await client.connect();
-  await client
-    .query(dump.replace(/'(\d{4}-\d\d-\d\d [\d:.]+[+-][\d:]+)'/g, shifted).replaceAll("/example/shop", folder))
-    .finally(() => client.end());
-  return git;
-}
 
 it("finishes the runs and the pull request that the first release left in mid-flight", async () => {
   const git = await restoreRelease(temporaryFolder());

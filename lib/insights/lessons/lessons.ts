@@ -9,7 +9,7 @@ export const Audience = z.enum(["writer", "judge"]);
 export const LessonView = z.object({
   id: z.int(),
   campaign: z.string(),
-  cause: z.string().describe("Such as guard:no-assertion, judge, reviewer or ci:force_cast."),
+  cause: z.string().describe("Such as guard:no-assertion, judge, reviewer, ci:force_cast or merged:removed."),
   rule: z.string(),
   audience: Audience,
   status: LessonStatus,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { db } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { lastPass } from "@/lib/records/runs/verifications";
+import { AfterMergeDetail, readAfterMerge } from "../after-merge/pull-request";
 import { SuspectedBugView } from "../blockers/blockers";
 import { RUN_SUMMARY, RunSummary } from "../runs/runs";
 import { Condition, conditionsOf } from "./conditions";
@@ -31,6 +32,7 @@ export const PullRequestDetail = PullRequestSummary.extend({
   brief: z.string().nullable().describe("Why its files were chosen."),
   closedBy: z.string().nullable(),
   closeComment: z.string().nullable(),
+  afterMerge: AfterMergeDetail.nullable().describe("What has become of its tests. Null unless it was merged."),
   evidence: EvidenceView.nullable().describe("From the newest verification that it passed."),
   suspectedBugs: z.array(SuspectedBugView).describe("Reported beside it. Their failing tests are not part of it."),
   verifiedHead: z.string().nullable(),
@@ -59,7 +61,7 @@ export async function readPullRequest(repositoryId: string, number: number, me: 
     },
   });
   if (!row) throw new CoverloopError("not-found", `There is no pull request #${number}.`);
-  const [[summary], verdict, runs, bugs] = await Promise.all([
+  const [[summary], verdict, runs, bugs, afterMerge] = await Promise.all([
     summarise(repositoryId, [row], me),
     lastPass(row),
     db().run.findMany({
@@ -68,6 +70,7 @@ export async function readPullRequest(repositoryId: string, number: number, me: 
       orderBy: { createdAt: "asc" },
     }),
     db().suspectedBug.findMany({ where: { run: { pullRequestId: row.id } }, orderBy: { id: "asc" } }),
+    row.afterMerge && readAfterMerge(row.id),
   ]);
   const { digest } = row;
   const facts = factsOf(row);
@@ -76,6 +79,7 @@ export async function readPullRequest(repositoryId: string, number: number, me: 
   return {
     ...row,
     ...(summary as PullRequestSummary),
+    afterMerge,
     brief: runs.find(({ task }) => task === "write")?.brief ?? null,
     evidence: verdict?.evidence ?? null,
     suspectedBugs: bugs.map((bug) => ({ ...bug, paths: row.paths })),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { PullRequestFacts } from "@/lib/lifecycle/decisions/facts";
 import { db, type Prisma } from "@/lib/platform/database";
 import { LIVE } from "@/lib/records/runs/runs";
+import { AfterMergeSummary } from "../after-merge/pull-request";
 import { type Page, type Paging, paginate } from "../page";
 import { containing } from "../search";
 import { TURNS, turnOf } from "./turn";
@@ -25,6 +26,7 @@ export const PullRequestSummary = z.object({
   size: z.object({ additions: z.int(), deletions: z.int() }).nullable(),
   coverage: z.object({ executableLines: z.int(), coveredBefore: z.int(), coveredAfter: z.int() }).nullable(),
   closeReason: z.string().nullable(),
+  afterMerge: AfterMergeSummary.nullable().describe("What has become of its tests. Null unless it was merged."),
   openedAt: z.date(),
   endedAt: z.date().nullable(),
 });
@@ -44,6 +46,7 @@ export const SUMMARY_QUERY = {
   omit: { diff: true, body: true },
   include: {
     digest: { omit: { sources: true, measuredFiles: true } },
+    afterMerge: { select: { state: true } },
     reviews: { omit: { changesSince: true }, orderBy: IN_ORDER_GIVEN },
     runs: { where: { status: { in: LIVE } }, select: { id: true } },
   },

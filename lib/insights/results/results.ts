@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { db } from "@/lib/platform/database";
-import { queryRows, type Sql, sql } from "@/lib/platform/sql";
+import { joinSql, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import { BucketUnit, bucketUnitOf, fillBuckets } from "../buckets";
 import { during, periodOf } from "../range";
-import { attemptsIn, type ResultsQuery } from "./attempts";
+import { attemptsIn, type ResultsQuery, TEST_AMOUNTS } from "./attempts";
 import { Funnel, funnelOf, type Standing } from "./funnel";
 
 /** The figures by which any set of attempts is judged. */
@@ -22,10 +22,15 @@ export const OUTCOME_COLUMNS = sql`
   sum("costUsd") as "costUsd"`;
 
 const Totals = Outcomes.extend({
-  testLines: z.int(),
+  testLines: z.int().describe("Merged in the range and still there, like the files and cases."),
   testFiles: z.int(),
   testCases: z.int(),
-  linesCovered: z.int().describe("Lines of the app that the merged tests were proven to cover anew."),
+  linesCovered: z.int().describe("Lines of the app that the merged tests were proven to cover anew, less those lost."),
+  lostPullRequests: z.int().describe("Merged in the range, and since removed or reverted as a whole."),
+  lostTestLines: z.int().describe("Merged in the range and no longer there, like the other lost amounts."),
+  lostTestFiles: z.int(),
+  lostTestCases: z.int(),
+  lostLinesCovered: z.int().describe("An estimate where only some of a pull request's cases are lost."),
   reviewed: z.int(),
   medianReviewMs: z.number().nullable().describe("From opening to a person's first verdict."),
 });
@@ -82,7 +87,7 @@ async function sumAttempts(repositoryId: string, query: ResultsQuery, bucket: Bu
   const [sums] = await queryRows<[Sums]>(sql`
     with attempt as (
       select id, paths, "baseBranch", "startedAt", "endedAt", outcome, reached, reason, "costUsd", "greenAtFirstTry",
-        "reviewMs", "testFiles", "testLines", "testCases", "linesCovered"
+        "reviewMs", "afterMerge", ${joinSql(TEST_AMOUNTS.map(({ name }) => name))}
       from (${attemptsIn(repositoryId, query)}) attempt
     ), file as (
       select distinct on (path collate "C") outcome, reached, reason
@@ -94,8 +99,8 @@ async function sumAttempts(repositoryId: string, query: ResultsQuery, bucket: Bu
       from attempt where outcome in ('merged', 'closed') group by 1
     )
     select ${OUTCOME_COLUMNS},
-      coalesce(sum("testLines"), 0)::int as "testLines", coalesce(sum("testFiles"), 0)::int as "testFiles",
-      coalesce(sum("testCases"), 0)::int as "testCases", coalesce(sum("linesCovered"), 0)::int as "linesCovered",
+      ${joinSql(TEST_AMOUNTS.map(({ name }) => sql`coalesce(sum(${name}), 0)::int as ${name}`))},
+      count(*) filter (where "afterMerge" in ('removed', 'reverted'))::int as "lostPullRequests",
       coalesce(sum("testLines") filter (
         where "baseBranch" = (select "defaultBranch" from "Repository" where id = ${repositoryId})
       ), 0)::int as "onDefaultBranch",

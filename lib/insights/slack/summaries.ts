@@ -61,10 +61,12 @@ export async function statusSummary(repository: Repository): Promise<string> {
 }
 
 export async function weeklySummary(repository: Repository): Promise<string> {
-  const { merged, closed, testCases, testLines, costUsd } = await readResults(repository.id, { range: "7d" });
+  const week = await readResults(repository.id, { range: "7d" });
+  const { merged, closed, testCases, testLines, lostTestCases, costUsd } = week;
   const results = [
     `${plural(merged, "pull request")} merged, ${closed} closed`,
     `${plural(testCases, "test case")} in ${plural(testLines, "line")}`,
+    ...(lostTestCases > 0 ? [`${lostTestCases} more lost since their merge`] : []),
     ...(costUsd === null ? [] : [`$${costUsd.toFixed(2)} spent`]),
   ];
   return lines(

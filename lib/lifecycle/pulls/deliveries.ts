@@ -2,6 +2,7 @@ import type { ForgeEvent } from "@/lib/forge/forge";
 import { FIX_BRANCH_PREFIX } from "@/lib/forge/workflow-fix";
 import { db } from "@/lib/platform/database";
 import { enqueue } from "@/lib/queue/jobs";
+import { followSoon } from "@/lib/records/after-merge/following";
 import { LIVE } from "@/lib/records/runs/runs";
 import { loadSettings } from "@/lib/settings/settings-store";
 import { sweepSoon } from "../scheduling";
@@ -38,7 +39,11 @@ export async function handleDelivery(id: string): Promise<void> {
     if (isTrigger || (await db().run.count({ where: { repositoryId, parentNumber: number, status: { in: LIVE } } })))
       await enqueue(db(), repository, "answer-trigger", { repositoryId, number });
   }
-  if (branch === repository.defaultBranch) await sweepSoon(repository);
+  if (branch === repository.defaultBranch) {
+    await sweepSoon(repository);
+    // An event with a commit is about its checks, and moves no branch.
+    if (!commit) await followSoon(repository);
+  }
   if (branch?.startsWith(FIX_BRANCH_PREFIX)) {
     const answers = { has: branch.slice(FIX_BRANCH_PREFIX.length) };
     const waiting = await db().run.findMany({ where: { repositoryId, task: "fix", status: { in: LIVE }, answers } });

@@ -6,6 +6,7 @@ import { type ForgePullRequest, RateLimited } from "@/lib/forge/forge";
 import { type OpenRepository, openRepository } from "@/lib/forge/open-repository";
 import { db, type PullRequest, type Repository } from "@/lib/platform/database";
 import { enqueue } from "@/lib/queue/jobs";
+import { followSoon } from "@/lib/records/after-merge/following";
 import { isDecisionRecorded } from "@/lib/records/pulls/decisions";
 import { stopStaleClock } from "@/lib/records/pulls/pull-requests";
 import { recordSweep } from "@/lib/records/repositories";
@@ -46,6 +47,7 @@ export async function sweep(repositoryId: string): Promise<void> {
     }
     await forgetExpiredAnswers(repositoryId);
     await recordTestGrowth(opened);
+    await followSoon(repository, opened.tip);
     await keepCoverageCurrent(repository, settings, { ...opened, git: mirror.git });
   });
 }

@@ -8,7 +8,7 @@ export async function refreshAfterMerge(tx: Transaction, pullRequestIds: string[
   if (pullRequestIds.length === 0) return;
   // After this, the next statement sees all that another transaction has done to the same pull requests.
   await tx.$executeRaw`
-    select from "AfterMerge" where "pullRequestId" = any(${pullRequestIds}) order by "pullRequestId" for no key update`;
+    select 1 from "AfterMerge" where "pullRequestId" = any(${pullRequestIds}) order by "pullRequestId" for no key update`;
   await tx.$executeRaw`
     with counted as (
       select pull."pullRequestId", count(id) as cases, count(id) filter (where test.state = 'removed') as lost,

@@ -3,6 +3,7 @@ import { abridge, storable, storableJson } from "@/lib/platform/text";
 import { fromNow, HOUR_MS } from "@/lib/platform/time";
 import { enqueue } from "@/lib/queue/jobs";
 import type { Target } from "@/lib/verification/target";
+import { beginFollowing } from "../after-merge/following";
 import { unblock } from "../blockers/blockers";
 import { type CooldownTerms, liftCooldown, startCooldown } from "../files/cooldowns";
 import { endRun, LIVE, targetOf } from "../runs/runs";
@@ -151,6 +152,7 @@ export async function recordEnd({ id }: PullRequest, { cooldown, closeComment, .
       data: { ...ending, closeComment: closeComment && storable(closeComment), endedAt: new Date() },
     });
     if (!ended) return;
+    if (ended.state === "merged") await beginFollowing(tx, ended);
     await tx.claim.deleteMany({ where: { pullRequestId: id } });
     for (const run of await tx.run.findMany({ where: { pullRequestId: id, status: { in: LIVE } } })) {
       await endRun(tx, run.id, "cancelled", `The pull request was ${ending.state}.`);

@@ -4,7 +4,7 @@ const floors = [
   ["lib/github"],
   ["lib/selection", "lib/generation", "lib/lifecycle", "lib/after-merge", "lib/lessons", "lib/insights"],
   ["lib/verification", "lib/reviewers", "lib/campaigns", "lib/records"],
-  ["lib/forge", "lib/slack", "lib/agents", "lib/coverage"],
+  ["lib/forge", "lib/slack", "lib/agents", "lib/coverage", "lib/test-results"],
   ["lib/layers", "lib/languages", "lib/toolchains"],
   ["lib/workspace", "lib/settings", "lib/auth", "lib/queue", "lib/platform"],
 ];

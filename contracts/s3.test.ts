@@ -5,6 +5,7 @@ import { execa } from "execa";
 import getPort from "get-port";
 import { afterAll, beforeAll, beforeEach, expect, it, vi } from "vitest";
 import { db } from "@/lib/platform/database";
+import { lastResults } from "@/lib/test-results/receipts";
 import { useDatabase } from "@/tests/support/database";
 import { temporaryFolder } from "@/tests/support/folders";
 import { lcov, reportedRepository } from "@/tests/support/intake";
@@ -126,6 +127,18 @@ it("places reports by the commit in their key or metadata, merges shards, and re
 
   expect(await app.trend()).toEqual(["1/4", "3/4"]);
   expect(await app.receipts()).toEqual(receipts);
+});
+
+it("takes test results from among the coverage reports, with the labels in their metadata", async () => {
+  const app = await polled();
+  const results = `<testsuite>${'<testcase classname="CartTests" name="testAdds"/>'.repeat(1000)}</testsuite>`;
+  await app.put("report.info", lcov({ [CART]: "10" }));
+  await app.put("tests.xml", results, { commit: app.head(), branch: "feature", variant: "iPad" });
+
+  await app.poll();
+
+  expect(await app.trend()).toEqual(["1/2"]);
+  expect(await lastResults(app.id)).toMatchObject({ source: "s3", results: 1000, branch: "feature", variant: "iPad" });
 });
 
 it("finds the newest report beyond the first page of a listing", async () => {

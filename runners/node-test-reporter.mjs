@@ -17,6 +17,7 @@ export async function* resultsIn(events) {
       name: [...parents.slice(0, nesting), name].join(" "),
       isCase: !isBrokenFile && details.type !== "suite",
       status: skip || todo ? "skipped" : type === "test:pass" ? "passed" : "failed",
+      durationMs: details.duration_ms,
       message: String(thrown?.message ?? thrown ?? ""),
     };
   }

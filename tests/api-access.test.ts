@@ -74,7 +74,9 @@ it("lets viewers only read, and reviewers only review, requeue and cool down", (
     routes.filter(({ method, route }) => method !== "GET" && route.definition.role === role).map(({ path }) => path);
 
   expect([...writes("anyone"), ...writes("viewer")]).toEqual([]);
-  expect(writes("uploader")).toEqual(["/api/v1/repositories/{repositoryId}/reports"]);
+  expect(writes("uploader")).toEqual(
+    ["reports", "test-results"].map((tail) => `/api/v1/repositories/{repositoryId}/${tail}`),
+  );
   for (const path of writes("reviewer"))
     expect(path).toMatch(/\/(pull|runs\/|away|blockers\/|suspected-bugs\/|files\/(requeue|cool-down|lift)$)/);
 });

@@ -24,6 +24,7 @@ const CHUNKED = { "transfer-encoding": "chunked" };
 function statedLimit(method, address) {
   if (method === "GET") return [64 * KIB, "64 KiB"];
   if (address === UPLOAD) return [GIB, "1 GiB"];
+  if (address === "/api/v1/repositories/1/test-results") return [256 * MIB, "256 MiB"];
   if (address.startsWith("/api/v1/")) return [16 * MIB, "16 MiB"];
   if (address === "/api/webhooks/github") return [25 * MIB, "25 MiB"];
   return address === "/api/webhooks/slack" ? [MIB, "1 MiB"] : [64 * KIB, "64 KiB"];

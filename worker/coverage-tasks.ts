@@ -1,3 +1,4 @@
+import { recordWaitingResults } from "@/lib/after-merge/results/record-results";
 import { recordWaitingReports, remapLastReport } from "@/lib/coverage/intake/record-waiting";
 import { coverageSource } from "@/lib/coverage/intake/source";
 import { db } from "@/lib/platform/database";
@@ -12,6 +13,11 @@ interface Payload {
 export async function recordReports({ repositoryId }: Payload, shutdown: AbortSignal): Promise<void> {
   const repository = await db().repository.findUnique({ where: { id: repositoryId } });
   if (repository) await recordWaitingReports(repositoryId, () => fetchClone(repository), shutdown);
+}
+
+export async function recordResults({ repositoryId }: Payload, shutdown: AbortSignal): Promise<void> {
+  const repository = await db().repository.findUnique({ where: { id: repositoryId } });
+  if (repository) await recordWaitingResults(repository, () => fetchClone(repository), shutdown);
 }
 
 export async function remapReport({ repositoryId }: Payload): Promise<void> {

@@ -62,5 +62,7 @@ async function enqueueEvenIfPaused(repository: Repository): Promise<void> {
     await schedule(repository, "poll-reports");
   if (await db().receivedReport.count({ where: { repositoryId: repository.id, state: "waiting" } }))
     await schedule(repository, "record-reports");
+  if (await db().receivedResults.count({ where: { repositoryId: repository.id, state: "waiting" } }))
+    await schedule(repository, "record-results");
   if ((await dueMessages(repository, settings)).length > 0) await schedule(repository, "post-to-slack");
 }

@@ -1,4 +1,5 @@
 import { followMerged } from "@/lib/after-merge/follow-merged";
+import { runMergedTests } from "@/lib/after-merge/results/run-merged-tests";
 import { reclassify } from "@/lib/coverage/history/reclassify";
 import { openRepository } from "@/lib/forge/open-repository";
 import { performRun } from "@/lib/generation/perform-run";
@@ -15,7 +16,7 @@ import type { JobHandlers } from "@/lib/queue/jobs";
 import { backfillCampaigns } from "@/lib/selection/backfill-campaigns";
 import { refreshCoverage } from "@/lib/selection/refresh-coverage";
 import { backfillCampaign, listCampaigns, searchCampaign, startBatch } from "./campaign-tasks";
-import { pollReports, recordReports, remapReport } from "./coverage-tasks";
+import { pollReports, recordReports, recordResults, remapReport } from "./coverage-tasks";
 import { showingProblems } from "./show-problems";
 import { postDueMessages } from "./slack-task";
 
@@ -31,6 +32,7 @@ export const TASKS: JobHandlers = showingProblems({
   "answer-trigger": ({ repositoryId, number }) => answerTrigger(repositoryId, number),
   "record-reports": recordReports,
   "remap-report": remapReport,
+  "record-results": recordResults,
   "poll-reports": pollReports,
   reclassify: ({ repositoryId }) => reclassify(repositoryId),
   "post-to-slack": ({ repositoryId }) => postDueMessages(repositoryId),
@@ -44,6 +46,8 @@ export const TASKS: JobHandlers = showingProblems({
   "measure-coverage": async ({ repositoryId }, shutdown) => {
     await refreshCoverage(await openRepository(repositoryId), shutdown);
   },
+  "run-merged-tests": async ({ repositoryId }, shutdown) =>
+    runMergedTests(await openRepository(repositoryId), shutdown),
   "perform-run": ({ runId }, shutdown) => performRun(runId, shutdown),
   "run-local-checks": ({ repositoryId, number }, shutdown) => runChecks(repositoryId, number, shutdown),
 });

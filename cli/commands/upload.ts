@@ -3,50 +3,105 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { Command, Option } from "commander";
 import { z } from "zod";
-import type { Receipt } from "@/lib/coverage/intake/receipts";
-import { CoverloopError } from "@/lib/platform/errors";
-import { plural } from "@/lib/platform/text";
+import { CoverloopError, isLasting } from "@/lib/platform/errors";
 import { listProblems } from "@/lib/settings/problems";
 import { jsonOption } from "../options";
-import { printResult } from "../output";
+import { printProgress, printResult } from "../output";
+import { classify, type Input } from "../upload/classify";
 import { type Destination, sendReport, waitUntilSettled } from "../upload/client";
-import { findOrigin, type Origin } from "../upload/origin";
+import { checkedOutCommit, findOrigin, findVariant, type Origin } from "../upload/origin";
 import { prepareReport } from "../upload/report-file";
+import { prepareBundleResults, prepareResults } from "../upload/results-file";
+import { describeRefusal, type Sent, summarise } from "../upload/summary";
 
 interface Options extends Origin {
   url?: string;
   repository?: string;
   date?: string;
   folder?: string;
+  variant?: string;
   wait?: boolean;
   json?: boolean;
 }
 
-const SHOWN_PATHS = 10;
-
 export const command = new Command("upload")
-  .description("send a coverage report from CI, with the repository's token in COVERLOOP_TOKEN")
-  .argument("<report>", "a report, plain or gzipped, or an .xcresult bundle")
+  .description("send coverage reports and test results from CI, with the repository's token in COVERLOOP_TOKEN")
+  .argument(
+    "<reports...>",
+    "coverage reports or test results, plain or gzipped, folders of JUnit XML, or .xcresult bundles",
+  )
   .addOption(new Option("--url <address>", "the dashboard's address").env("COVERLOOP_URL"))
   .addOption(new Option("--repository <id>", "the repository's id in the dashboard").env("COVERLOOP_REPOSITORY"))
   .option("--commit <hash>", "the commit that was measured (default: from CI's variables, else git)")
   .option("--branch <name>", "its branch (default: from CI's variables, else git)")
   .option("--date <date>", "the date of a past report, such as 2026-03-01; without --commit, it picks the commit")
   .option("--folder <path>", "for a module's report, the folder from which its paths start")
+  .addOption(
+    new Option(
+      "--variant <name>",
+      "for test results, the job or platform (default: this system and CI's name for the job)",
+    ).env("COVERLOOP_VARIANT"),
+  )
   .option("--wait", "wait until a worker has recorded it, and list the paths that are no tracked file")
   .addOption(jsonOption())
-  .action(async (report: string, options: Options) => {
+  .action(async (reports: string[], options: Options) => {
     const destination = destinationOf(options);
-    const labels = { ...(await originOf(options)), date: options.date, folder: options.folder };
     const scratch = await mkdtemp(path.join(tmpdir(), "coverloop-upload-"));
-    const sent = await prepareReport(report, scratch)
-      .then((file) => sendReport(destination, file, labels))
-      .finally(() => rm(scratch, { recursive: true, force: true }));
-    const receipt = { ...sent, ...(options.wait && (await waitUntilSettled(destination, sent))) };
-    if (receipt.state === "refused")
-      throw new CoverloopError("bad-input", [receipt.reason, ...unmappedPaths(receipt)].join("\n"));
-    printResult(options, receipt, () => summarise(receipt));
+    const sent: Sent[] = [];
+    const problems: CoverloopError[] = [];
+    try {
+      // One bad file must not keep the others from being sent.
+      for (const report of reports)
+        sent.push(
+          ...(await send(await classify(report), destination, options, scratch).catch(
+            noteIn(problems, reports.length > 1 ? report : undefined),
+          )),
+        );
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+    const receipts: Sent[] = [];
+    for (const each of sent) receipts.push(options.wait ? await waitUntilSettled(destination, each) : each);
+    const refusals = receipts.filter(({ state }) => state === "refused").map(describeRefusal);
+    const causes = [...problems.map(({ message }) => message), ...refusals];
+    if (causes.length > 0) throw new CoverloopError(problems[0]?.code ?? "bad-input", causes.join("\n"));
+    printResult(options, { ...receipts[0], receipts }, () => receipts.map(summarise).join("\n"));
   });
+
+/** A fault of the report is noted. An outage would hold up every further report too. */
+function noteIn(problems: CoverloopError[], name?: string): (error: unknown) => [] {
+  return (error) => {
+    if (!isLasting(error)) throw error;
+    // The server does not know a report's name.
+    problems.push(
+      name && !error.message.includes(name) ? new CoverloopError(error.code, `${name}: ${error.message}`) : error,
+    );
+    return [];
+  };
+}
+
+async function send(input: Input, destination: Destination, options: Options, scratch: string): Promise<Sent[]> {
+  const { date, folder } = options;
+  const coverage = async (file: string): Promise<Sent[]> => [
+    await sendReport(destination, "reports", file, { ...(await originOf(options)), date, folder }),
+  ];
+  const results = async (file: string): Promise<Sent[]> => {
+    if (date && !options.commit)
+      throw new CoverloopError("bad-input", "A date does not say which commit test results are for.", "Give --commit.");
+    return [await sendReport(destination, "test-results", file, await resultsLabelsOf(options))];
+  };
+  if (input.kind === "results") return results(await prepareResults(input.path, input.files, scratch));
+  if (input.kind === "coverage") return coverage(await prepareReport(input.path, scratch));
+
+  // A bundle need not hold both. Its results go first, since the coverage of a red run may be refused.
+  const missing: CoverloopError[] = [];
+  const file = await prepareReport(input.path, scratch).catch(noteIn(missing));
+  const ofResults = await prepareBundleResults(input.path, scratch).then(results).catch(noteIn(missing));
+  const sent = [...(typeof file === "string" ? await coverage(file) : []), ...ofResults];
+  if (sent.length === 0) throw missing[0];
+  for (const { message } of missing) printProgress(message);
+  return sent;
+}
 
 function destinationOf({ url, repository }: Options): Destination {
   const given = z.string("is not set").trim().min(1, { error: "is empty", abort: true });
@@ -74,25 +129,20 @@ async function originOf({ commit, branch, date }: Options): Promise<Origin> {
   return isCheckedOut ? { commit: found.commit, branch: branch ?? found.branch } : { commit, branch };
 }
 
-function unmappedPaths({ unmatched, unmatchedCount, ambiguous, ambiguousCount }: Receipt): string[] {
-  const list = (count: number, noun: string, lines: string[]): string[] =>
-    count > 0 ? [`${plural(count, noun)}:`, ...lines.slice(0, SHOWN_PATHS).map((line) => `  ${line}`)] : [];
-  return [
-    ...list(unmatchedCount, "unmatched path", unmatched),
-    ...list(
-      ambiguousCount,
-      "ambiguous path",
-      ambiguous.map(({ path, candidates }) => `${path}: ${candidates.join(" or ")}`),
-    ),
-  ];
-}
-
-function summarise(receipt: Receipt & { duplicate: boolean }): string {
-  const { state, reason, format, files, commit, duplicate } = receipt;
-  if (state === "ignored") return `Sent, and left out of the trend. ${reason}`;
-  const what = `${plural(files, "file")} (${format})${commit ? ` for ${commit.slice(0, 12)}` : ""}`;
-  return [
-    `${state === "recorded" ? "Recorded" : "Sent"} ${what}.${duplicate ? " It was sent before, and counts once." : ""}`,
-    ...unmappedPaths(receipt),
-  ].join("\n");
+/** Test results are of the commit that the tests ran on, on whichever branch. */
+async function resultsLabelsOf({
+  commit,
+  branch,
+  variant,
+  folder,
+}: Options): Promise<Record<string, string | undefined>> {
+  const found = await findOrigin(process.cwd(), process.env);
+  const ranOn = (await checkedOutCommit(process.cwd())) ?? found.commit;
+  const isThisBuild = !commit || [ranOn, found.commit].some((each) => each?.startsWith(commit.toLowerCase()));
+  return {
+    commit: commit ?? ranOn,
+    branch: branch ?? (isThisBuild ? found.branch : undefined),
+    variant: variant ?? findVariant(process.env),
+    folder,
+  };
 }

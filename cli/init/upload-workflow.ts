@@ -3,6 +3,7 @@ import type { CommandName } from "@/lib/settings/repository-config";
 import { layoutOf } from "@/lib/toolchains/findings";
 import { folderFor, placeholdersFor, type Recipe, recipeFor, samplesOfModules } from "@/lib/workspace/modules";
 import { fillPlaceholders, inFolder, shellQuote } from "@/lib/workspace/placeholders";
+import { expression } from "./serverless-steps";
 import { toolSteps } from "./tool-steps";
 import type { Workflow, WorkflowContext } from "./workflow";
 
@@ -12,8 +13,13 @@ const HEADER = `# Sends the coverage of each merge to Coverloop.
 # If another job already runs the tests with coverage, move the last step there and delete this file.
 `;
 
-// GitHub's own syntax, which it fills in before a step runs.
-const expression = (text: string): string => `$\{{ ${text} }}`;
+export const COVERLOOP_VARIABLES = {
+  COVERLOOP_URL: expression("vars.COVERLOOP_URL"),
+  COVERLOOP_REPOSITORY: expression("vars.COVERLOOP_REPOSITORY"),
+  COVERLOOP_TOKEN: expression("secrets.COVERLOOP_TOKEN"),
+};
+
+export const SIMULATOR = "platform=iOS Simulator,name=iPhone 17";
 
 const SEND = `branch=$(jq -rn 'env.GITHUB_REF_NAME | @uri')
 send() {
@@ -39,7 +45,7 @@ interface Measuring {
 function measuringOf(recipe: Recipe): Measuring[] {
   const { commands, vars, coverageReport, folder } = recipe;
   if (!coverageReport) return [];
-  const placeholders = placeholdersFor({ destination: "platform=iOS Simulator,name=iPhone 17", ...vars });
+  const placeholders = placeholdersFor({ destination: SIMULATOR, ...vars });
   const line = (name: CommandName): string | undefined =>
     commands[name] && inFolder(folderFor(recipe, name), fillPlaceholders(commands[name], placeholders));
   const lines = { setup: line("setup"), build: commands.coverage && line("build"), coverage: line("coverage") };
@@ -62,11 +68,7 @@ function sendStep(all: Measuring[]): object {
   return {
     name: "Send the coverage to Coverloop",
     shell: "bash",
-    env: {
-      COVERLOOP_URL: expression("vars.COVERLOOP_URL"),
-      COVERLOOP_REPOSITORY: expression("vars.COVERLOOP_REPOSITORY"),
-      COVERLOOP_TOKEN: expression("secrets.COVERLOOP_TOKEN"),
-    },
+    env: COVERLOOP_VARIABLES,
     run: `${[SEND, ...calls].join("\n")}\n`,
   };
 }

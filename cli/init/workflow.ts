@@ -6,7 +6,7 @@ export interface WorkflowContext {
   /** The name of the project's kind, such as "npm" or "Xcode", or null for an unknown one. */
   kind: string | null;
   /** The repository's own .coverloop.yml where it has one, else what `init` found. */
-  config: Pick<Findings, "commands" | "vars" | "coverageReport" | "runner" | "modules">;
+  config: Pick<Findings, "commands" | "vars" | "coverageReport" | "testResults" | "runner" | "modules">;
   defaultBranch: string;
 }
 

@@ -1,14 +1,16 @@
 import { openAsBlob } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Receipt } from "@/lib/coverage/intake/receipts";
 import { CoverloopError, messageOf } from "@/lib/platform/errors";
 import { MINUTE_MS, SECOND_MS } from "@/lib/platform/time";
+import type { Sent } from "./summary";
 
 export interface Destination {
   url: string;
   repository: string;
   token: string;
 }
+
+export type Route = "reports" | "test-results";
 
 const ATTEMPTS = 3;
 const LONGEST_WAIT_MINUTES = 10;
@@ -44,9 +46,7 @@ async function requestOnce<Result>({ url, token }: Destination, address: URL, in
 /** Trying again is safe, since the same upload twice counts once. */
 async function request<Result>(destination: Destination, tail: string, init: RequestInit = {}): Promise<Result> {
   const { url, repository } = destination;
-  const address = new URL(
-    `${url.replace(/\/+$/, "")}/api/v1/repositories/${encodeURIComponent(repository)}/reports${tail}`,
-  );
+  const address = new URL(`${url.replace(/\/+$/, "")}/api/v1/repositories/${encodeURIComponent(repository)}/${tail}`);
   for (let attempt = 1; ; attempt++) {
     try {
       return await requestOnce<Result>(destination, address, init);
@@ -59,16 +59,17 @@ async function request<Result>(destination: Destination, tail: string, init: Req
 
 export async function sendReport(
   destination: Destination,
+  route: Route,
   file: string,
   labels: Record<string, string | undefined>,
-): Promise<Receipt & { duplicate: boolean }> {
+): Promise<Sent> {
   const query = new URLSearchParams(
     Object.entries(labels).filter((entry): entry is [string, string] => entry[1] !== undefined),
   );
-  return request(destination, `?${query}`, { method: "POST", body: await openAsBlob(file) });
+  return request(destination, `${route}?${query}`, { method: "POST", body: await openAsBlob(file) });
 }
 
-export async function waitUntilSettled(destination: Destination, sent: Receipt): Promise<Receipt> {
+export async function waitUntilSettled(destination: Destination, sent: Sent): Promise<Sent> {
   const deadline = Date.now() + LONGEST_WAIT_MINUTES * MINUTE_MS;
   let receipt = sent;
   while (receipt.state === "waiting") {
@@ -77,7 +78,10 @@ export async function waitUntilSettled(destination: Destination, sent: Receipt):
       throw new CoverloopError("outage", cause, "It is kept. Check that a worker runs and can fetch the repository.");
     }
     await delay(SECOND_MS / 2);
-    receipt = await request(destination, `/${sent.id}`);
+    receipt = {
+      ...sent,
+      ...(await request<Sent>(destination, `${"results" in sent ? "test-results" : "reports"}/${sent.id}`)),
+    };
   }
   return receipt;
 }

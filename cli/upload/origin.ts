@@ -34,3 +34,27 @@ export async function findOrigin(folder: string, env: Record<string, string | un
     branch: branchVariables.map((name) => env[name]).find(Boolean) ?? (await ask("symbolic-ref", "--quiet", "HEAD")),
   };
 }
+
+/** In the same order. GitLab's and Azure's also tell the jobs of a matrix apart. */
+const JOB_VARIABLES = [
+  "GITHUB_JOB",
+  "CI_JOB_NAME",
+  "CIRCLE_JOB",
+  "BUILDKITE_LABEL",
+  "BITRISE_TRIGGERED_WORKFLOW_ID",
+  "CI_WORKFLOW",
+  "SYSTEM_JOBDISPLAYNAME",
+  "STAGE_NAME",
+];
+
+/** As much as can be told of how this job differs from others that run the same tests. */
+export function findVariant(env: Record<string, string | undefined>): string {
+  const job = JOB_VARIABLES.map((name) => env[name]).find(Boolean) ?? "";
+  const node = `node${process.versions.node.split(".", 1)}`;
+  return `${process.platform} ${process.arch} ${node} ${job.replace(/\p{Cc}/gu, " ")}`.trim().slice(0, 200);
+}
+
+/** CI's variable may name another commit than the one that the job checked out, as GitHub's does for a pull request. */
+export async function checkedOutCommit(folder: string): Promise<string | undefined> {
+  return (await new Git(folder).commitOf("HEAD").catch(() => null)) ?? undefined;
+}

@@ -9,8 +9,14 @@ import { refusalOf } from "@/lib/coverage/read-report";
 import { MAX_REPORT_BYTES, ReportTooLarge } from "@/lib/coverage/report-size";
 import { CoverloopError, messageOf } from "@/lib/platform/errors";
 
-async function convertResultBundle(bundle: string, target: string): Promise<string> {
-  const { failed, code, stderr } = await execa("xcrun", ["xccov", "view", "--report", "--json", path.resolve(bundle)], {
+/** Has one of Xcode's tools write what it reads from the bundle to `target`. */
+export async function exportFromBundle(
+  command: string[],
+  bundle: string,
+  target: string,
+  fix: string,
+): Promise<string> {
+  const { failed, code, stderr } = await execa("xcrun", [...command, path.resolve(bundle)], {
     stdout: { file: target },
     buffer: { stdout: false },
     reject: false,
@@ -22,11 +28,7 @@ async function convertResultBundle(bundle: string, target: string): Promise<stri
       `Converting ${bundle} needs xcrun, which this machine lacks.`,
       "Upload it from a Mac with Xcode.",
     );
-  throw new CoverloopError(
-    "bad-input",
-    `xccov cannot read ${bundle}:\n${stderr.trim()}`,
-    "Run the tests with -enableCodeCoverage YES.",
-  );
+  throw new CoverloopError("bad-input", `${command[0]} cannot read ${bundle}:\n${stderr.trim()}`, fix);
 }
 
 async function* gzipOnce(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
@@ -42,7 +44,12 @@ async function* gzipOnce(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
 /** Writes the report into the scratch folder, gzipped: a tenth to send, and it can be sent again. */
 export async function prepareReport(report: string, scratch: string): Promise<string> {
   const file = /\.xcresult[\\/]*$/.test(report)
-    ? await convertResultBundle(report, path.join(scratch, "xccov.json"))
+    ? await exportFromBundle(
+        ["xccov", "view", "--report", "--json"],
+        report,
+        path.join(scratch, "xccov.json"),
+        "Run the tests with -enableCodeCoverage YES.",
+      )
     : report;
   // Packing it would take long, only for the server to refuse it.
   const sizeBytes = (await stat(file).catch(() => null))?.size ?? 0;
@@ -52,7 +59,7 @@ export async function prepareReport(report: string, scratch: string): Promise<st
     throw new CoverloopError(
       "bad-input",
       `Cannot read ${report}: ${messageOf(error)}.`,
-      "Give a coverage report, or an .xcresult bundle.",
+      "Give a coverage report, test results, or an .xcresult bundle.",
     );
   });
   return packed;

@@ -10,6 +10,7 @@ import { addedCases } from "./added-cases";
 import { effectsOfStep } from "./effects";
 import { isOnLineOf, leap, type Step, stepsBetween } from "./history";
 import { lookForAll, lookForAwaited } from "./look-up";
+import { keepResultsCurrent } from "./results/run-merged-tests";
 import type { Walk } from "./trace";
 
 /** A commit may be dated well before the day on which it reached the default branch. */
@@ -40,6 +41,7 @@ export async function followMerged(repositoryId: string, shutdown: AbortSignal):
   if (repository.followedTo) await continueFrom(following, repository.followedTo, ids);
   else await begin(following, ids);
   await recordFollowedTo(db(), repositoryId, opened.tip);
+  await keepResultsCurrent(opened);
 
   const awaited = await lookForAwaited(opened);
   // A case may be missing only because the mirror is behind. The next job finds nothing newer in it, and so fetches.

@@ -9,11 +9,14 @@ export class ReportTooLarge extends InvalidReport {
   }
 }
 
-export async function* withinLimit(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+export async function* withinLimit(
+  bytes: AsyncIterable<Uint8Array>,
+  maxBytes = MAX_REPORT_BYTES,
+): AsyncGenerator<Uint8Array> {
   let size = 0;
   for await (const chunk of bytes) {
     size += chunk.length;
-    if (size > MAX_REPORT_BYTES) throw new ReportTooLarge();
+    if (size > maxBytes) throw new ReportTooLarge();
     yield chunk;
   }
 }

@@ -20,11 +20,12 @@ export async function* unpackText(bytes: AsyncIterable<Uint8Array>): AsyncGenera
   yield decoder.end();
 }
 
-function isGzip(start: Uint8Array): boolean {
+export function isGzip(start: Uint8Array): boolean {
   return start[0] === 0x1f && start[1] === 0x8b;
 }
 
-async function* unpack(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+/** The bytes, unpacked if they are gzipped. Past the limit, it throws `ReportTooLarge`. */
+export async function* unpack(bytes: AsyncIterable<Uint8Array>, maxBytes?: number): AsyncGenerator<Uint8Array> {
   const rest = bytes[Symbol.asyncIterator]();
   async function* whole(start: Uint8Array): AsyncGenerator<Uint8Array> {
     yield start;
@@ -37,8 +38,8 @@ async function* unpack(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Ar
       if (done) break;
       start = Buffer.concat([start, value]);
     }
-    const sent = withinLimit(whole(start));
-    yield* isGzip(start) ? gunzipWithinLimit(sent) : sent;
+    const sent = withinLimit(whole(start), maxBytes);
+    yield* isGzip(start) ? gunzipWithinLimit(sent, maxBytes) : sent;
   } finally {
     await rest.return?.();
   }
@@ -48,10 +49,10 @@ async function* unpack(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Ar
  * Unpacks twice, first only to count: that is many times quicker than parsing up to the limit, and gzip's own note of
  * the size cannot be relied on.
  */
-async function* gunzipWithinLimit(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* gunzipWithinLimit(bytes: AsyncIterable<Uint8Array>, maxBytes?: number): AsyncGenerator<Uint8Array> {
   const spool = new Spool();
   try {
-    await finished(Readable.from(withinLimit(gunzip(spool.record(bytes), COUNTED_CHUNK_BYTES))).resume());
+    await finished(Readable.from(withinLimit(gunzip(spool.record(bytes), COUNTED_CHUNK_BYTES), maxBytes)).resume());
     yield* gunzip(spool.replay(), CHUNK_BYTES);
   } finally {
     await spool.close();

@@ -42,24 +42,29 @@ export async function findInOtherFiles<Known extends KnownCase>(
   cases: Known[],
   ways: Likeness[],
 ): Promise<Map<Known, PrintedCase>> {
+  const paths = await filesNaming(git, commit, cases);
+  // A common name stands in many files, and parsing is slow.
+  const suites = [...new Set(cases.map(({ suites }) => asWritten(suites[0] ?? "")))];
+  const files = await printFilesAt(git, commit, paths, (text) => suites.some((suite) => text.includes(suite)));
+  return matchCases(cases, casesOf(files), ways);
+}
+
+/** The files of a commit in which the name of any of these cases stands. */
+export async function filesNaming(git: Git, commit: string, cases: KnownCase[]): Promise<string[]> {
   const names = new Set(cases.map(({ name }) => asWritten(name)).filter(Boolean));
   const extensions = new Set(cases.flatMap(({ path }) => languageOf(path)?.extensions ?? []));
-  if (names.size === 0 || extensions.size === 0) return new Map();
+  if (names.size === 0 || extensions.size === 0) return [];
   const options = ["-l", "-z", "-I", "-F", "--full-name", "--no-color", "--no-recurse-submodules", "-f", "-"];
   const { exitCode, stdout, stderr } = await git.attempt(
     ["grep", ...options, commit, "--", ...[...extensions].map((extension) => `:(top)*${extension}`)],
     { input: `${[...names].join("\n")}\n`, env: { GIT_LITERAL_PATHSPECS: "0" } },
   );
   if (exitCode > 1) throw new Error(`git grep failed: ${stderr}`);
-  const paths = stdout
+  return stdout
     .toString()
     .split("\0")
     .slice(0, -1)
     .map((entry) => entry.slice(commit.length + 1));
-  // A common name stands in many files, and parsing is slow.
-  const suites = [...new Set(cases.map(({ suites }) => asWritten(suites[0] ?? "")))];
-  const files = await printFilesAt(git, commit, paths, (text) => suites.some((suite) => text.includes(suite)));
-  return matchCases(cases, casesOf(files), ways);
 }
 
 /** Those of the files that the commit has, by their paths. */

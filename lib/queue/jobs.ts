@@ -19,6 +19,7 @@ export const JOBS = {
   "answer-trigger": { builds: false, payload: ofRepository.extend({ number: z.number() }) },
   "record-reports": { builds: false, payload: ofRepository },
   "remap-report": { builds: false, payload: ofRepository },
+  "record-results": { builds: false, payload: ofRepository },
   "poll-reports": { builds: false, payload: ofRepository },
   reclassify: { builds: false, payload: ofRepository },
   "post-to-slack": { builds: false, payload: ofRepository },
@@ -30,6 +31,7 @@ export const JOBS = {
   "backfill-campaign": { builds: true, payload: ofRepository.extend({ campaign: z.string() }) },
   "start-batch": { builds: true, payload: ofRepository.extend({ campaign: z.string() }) },
   "measure-coverage": { builds: true, payload: ofRepository },
+  "run-merged-tests": { builds: true, payload: ofRepository },
   "perform-run": { builds: true, payload: z.object({ runId: z.string() }) },
   "run-local-checks": { builds: true, payload: ofRepository.extend({ number: z.number() }) },
 } as const;

@@ -6,6 +6,7 @@ import { mocha } from "./mocha";
 import { nodeTest } from "./node-test";
 import { plain } from "./plain";
 import { pytest } from "./pytest";
+import type { Report } from "./results";
 import { swiftpm } from "./swiftpm";
 import type { Toolchain } from "./toolchain";
 import { unittest } from "./unittest";
@@ -35,4 +36,9 @@ export function toolchainOf(testCommand: string): Toolchain {
 
 export function respelled(command: string): string {
   return toolchainOf(command).respelled?.(command) ?? command;
+}
+
+/** The report that `testResults` in .coverloop.yml names. */
+export function declaredReportOf(testResults: string, testFiles: string[]): Report | undefined {
+  return TOOLCHAINS.flatMap((each) => each.declaredReport?.(testResults, testFiles) ?? [])[0];
 }

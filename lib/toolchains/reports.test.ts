@@ -38,7 +38,7 @@ it("does not take a file that pytest cannot import for a failed case", async () 
     <testcase classname="test_a" name="test_pays"><failure message="assert 1 == 2"/></testcase>
   </testsuite>`;
 
-  expect(await read("pytest", xml)).toEqual({
+  expect(await read("pytest", xml)).toMatchObject({
     ran: 1,
     cases: [
       { name: "test_a.test_waits", status: "skipped" },

@@ -6,8 +6,11 @@ export type CaseResult = {
   file?: string;
   /** With the names of its suites in front, as the runner joins them. */
   name: string;
-  /** It passed, but not at the first attempt. */
-  wasRetried?: boolean;
+  /** Set if it passed, but not at every attempt: why it failed, or an empty text if the report does not say. */
+  retriedAfter?: string;
+  durationMs?: number;
+  /** In JUnit XML, the number of the outermost suite that lists it. Most runners write one for each file. */
+  group?: number;
 } & ({ status: "passed" | "skipped" } | { status: "failed"; message: string });
 
 export type CaseName = Pick<CaseResult, "file" | "name">;
@@ -34,6 +37,8 @@ export interface Report {
   outputs: string[];
   /** Reads one of them, by the path at which the worker finds it. Throws if it is incomplete. */
   read(path: string, sandbox: Sandbox): Promise<TestResults>;
+  /** Takes the place of `read` where that names only the cases that failed, and the caller needs them all. */
+  readEveryCase?: Report["read"];
   /** Whether the runner's log says why each case failed. If not, the report's messages are added to it. */
   logShowsFailures: boolean;
 }
@@ -41,6 +46,30 @@ export interface Report {
 export interface ReportingCommand {
   command: string;
   report: Report;
+}
+
+/** Why a report cannot be read. The message ends the sentence "Cannot read the test results: …". */
+export class UnreadableResults extends Error {
+  constructor(
+    cause: string,
+    readonly fix = "Send the report as the test runner wrote it.",
+    readonly isTooLarge = false,
+  ) {
+    super(cause);
+  }
+
+  static truncated(where: string): UnreadableResults {
+    const fix = "Let the runner finish writing it, and send the whole file.";
+    return new UnreadableResults(`it is truncated: it ends ${where}`, fix);
+  }
+
+  static tooLarge(cause: string): UnreadableResults {
+    return new UnreadableResults(cause, "Send it in parts, such as one for each shard: they merge.", true);
+  }
+
+  static tooMany(limit: number): UnreadableResults {
+    return UnreadableResults.tooLarge(`it holds more than ${limit.toLocaleString("en-US")} results`);
+  }
 }
 
 export function resultsOf(cases: CaseResult[], errors: string[] = []): TestResults {
@@ -60,7 +89,7 @@ export function failedCases(results: TestResults | undefined): FailedCase[] {
 }
 
 /** Some runners leave their colours in the messages of a report. */
-export function failedCase(which: CaseName, messages: string[]): FailedCase {
+export function failedCase(which: Omit<CaseResult, "status">, messages: string[]): FailedCase {
   return { ...which, status: "failed", message: stripVTControlCharacters(messages.join("\n")) };
 }
 

@@ -48,8 +48,8 @@ it.each([
 
   const [cart, broken] = results;
   expect(cart).toMatchObject({ passed: false, command: `${command} cart.test.mjs`, tests: { ran: 2 } });
-  expect(cart.tests.cases).toEqual([
-    { file: "cart.test.mjs", name: "cart adds", status: "passed" },
+  expect(cart.tests.cases).toMatchObject([
+    { file: "cart.test.mjs", name: "cart adds", status: "passed", durationMs: expect.any(Number) },
     { file: "cart.test.mjs", name: "cart waits", status: "skipped" },
     { file: "cart.test.mjs", name: "cart pays", status: "failed", message: expect.stringContaining("no money") },
   ]);

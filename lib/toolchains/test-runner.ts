@@ -3,7 +3,7 @@ import { realpath, rm } from "node:fs/promises";
 import path from "node:path";
 import { abridge } from "@/lib/platform/text";
 import type { CommandResult, Commands, RunOptions } from "@/lib/workspace/commands";
-import { respelled, TOOLCHAINS, toolchainOf } from "./index";
+import { declaredReportOf, respelled, toolchainOf } from "./index";
 import {
   type CaseResult,
   failedCase,
@@ -31,16 +31,20 @@ export class TestRunner {
     private readonly retries: "as-configured" | "off" = "as-configured",
   ) {}
 
-  /** Null where the repository has no test command. */
-  async run(files: string[], options?: RunOptions): Promise<RunResult | null> {
+  /** Null where the repository has no test command. With `everyCase`, the results name those that passed too. */
+  async run(files: string[], options?: RunOptions & { everyCase?: boolean }): Promise<RunResult | null> {
     const own = this.commands.line("test", files);
     if (own === undefined) return null;
     const command = respelled(options?.line ?? own);
     const toolchain = this.acceptsOptions === false ? undefined : toolchainOf(own);
     const strict = (this.retries === "off" && toolchain?.withoutRetries?.(command)) || command;
-    const declared = this.declaredReport(files);
+    const { testResults } = this.commands.recipe;
+    const declared = testResults && declaredReportOf(testResults, files);
     const reporting = declared
-      ? { command: strict, report: declared }
+      ? {
+          command: strict,
+          report: { ...declared, read: (options?.everyCase && declared.readEveryCase) || declared.read },
+        }
       : toolchain?.withReport?.(strict, path.join(this.commands.workspace.root, REPORT_FILE));
 
     const result = reporting
@@ -55,11 +59,6 @@ export class TestRunner {
     const unchanged = await this.commands.run("test", files, { ...options, line: command });
     if (unchanged?.passed) this.acceptsOptions = false;
     return unchanged;
-  }
-
-  private declaredReport(files: string[]): Report | undefined {
-    const { testResults } = this.commands.recipe;
-    return testResults ? TOOLCHAINS.flatMap((each) => each.declaredReport?.(testResults, files) ?? [])[0] : undefined;
   }
 
   private async runAndRead(
@@ -104,8 +103,8 @@ export class TestRunner {
     };
   }
 
-  private judge({ wasRetried, ...result }: CaseResult): CaseResult {
-    return wasRetried && this.retries === "off"
+  private judge(result: CaseResult): CaseResult {
+    return result.retriedAfter !== undefined && this.retries === "off"
       ? failedCase(result, ["It passed only when it was tried again."])
       : result;
   }

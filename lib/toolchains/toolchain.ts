@@ -30,6 +30,11 @@ export interface Toolchain {
    * absolute path for it. Undefined if the options would clash with the command's own.
    */
   withReport: ((command: string, file: string) => ReportingCommand | undefined) | null;
+  /**
+   * The test or coverage command, made to write a report that can be uploaded, on a machine without Coverloop. `file` is
+   * a word for the shell. Undefined if this command cannot be made to. Null where `withReport` already does that.
+   */
+  withCiReport: ((command: string, file: string) => string | undefined) | null;
   /** The report that `testResults` in .coverloop.yml names. Undefined if it is not of this toolchain's kind. */
   declaredReport: ((file: string, testFiles: string[]) => Report | undefined) | null;
   session: SessionSupport | null;

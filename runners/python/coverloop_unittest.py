@@ -5,6 +5,7 @@ import os
 import random
 import sys
 import unittest
+from time import perf_counter
 
 OWN = dict(arg.split("=", 1) for arg in sys.argv[1:] if arg.startswith("--coverloop-"))
 
@@ -24,11 +25,17 @@ def is_case(test):
 class Result(unittest.TextTestResult):
     def startTestRun(self):
         super().startTestRun()
-        self.met = {}
+        self.met, self.took = {}, {}
+        self.began = perf_counter()
+
+    def startTest(self, test):
+        self.began = perf_counter()
+        super().startTest(test)
 
     def stopTest(self, test):
         super().stopTest(test)
         self.met[test.id()] = test
+        self.took[test.id()] = (perf_counter() - self.began) * 1000
 
     def as_data(self):
         messages, errors = {}, []
@@ -47,6 +54,7 @@ class Result(unittest.TextTestResult):
                 "name": name,
                 "status": "failed" if name in messages else "skipped" if name in skipped else "passed",
                 "message": "\n".join(messages.get(name, [])),
+                "durationMs": self.took[name],
             }
             for name, test in self.met.items()
             if is_case(test)

@@ -5,6 +5,8 @@ import { NextRequest } from "next/server";
 import { afterAll, beforeAll } from "vitest";
 import { GET } from "@/app/api/v1/repositories/[repositoryId]/reports/[reportId]/route";
 import { POST } from "@/app/api/v1/repositories/[repositoryId]/reports/route";
+import * as resultsReceipt from "@/app/api/v1/repositories/[repositoryId]/test-results/[reportId]/route";
+import * as results from "@/app/api/v1/repositories/[repositoryId]/test-results/route";
 import { createApiToken } from "@/lib/auth/api-tokens";
 import { lastReport } from "@/lib/coverage/intake/receipts";
 import { coverageTrend, sumLines } from "@/lib/coverage/snapshots";
@@ -110,11 +112,12 @@ export async function reportedRepository(paths, files = {}) {
   };
 }
 
-/** Serves the two report routes on a loopback port, for real clients. `outages` requests are answered with 503 first. */
+/** Serves the routes for coverage and test results on a loopback port, for real clients. `outages` requests are answered with 503 first. */
 export function useReportRoutes() {
   const served = { url: "", outages: 0 };
   const server = createServer(async (incoming, outgoing) => {
-    const [, repositoryId, reportId] = incoming.url.match(/^\/api\/v1\/repositories\/(\w+)\/reports(?:\/(\d+))?/) ?? [];
+    const [, repositoryId, kind, reportId] =
+      incoming.url.match(/^\/api\/v1\/repositories\/(\w+)\/(reports|test-results)(?:\/(\d+))?/) ?? [];
     if (!repositoryId) return outgoing.writeHead(404).end("<html>");
     if (served.outages > 0) {
       served.outages--;
@@ -123,7 +126,8 @@ export function useReportRoutes() {
     const { method, headers } = incoming;
     const body = method === "POST" ? Readable.toWeb(incoming) : undefined;
     const request = new NextRequest(served.url + incoming.url, { method, headers, body, duplex: "half" });
-    const response = await (body ? POST : GET)(request, { params: Promise.resolve({ repositoryId, reportId }) });
+    const routes = kind === "reports" ? { POST, GET } : { ...results, ...resultsReceipt };
+    const response = await routes[method](request, { params: Promise.resolve({ repositoryId, reportId }) });
     outgoing.writeHead(response.status).end(await response.text());
   });
   beforeAll(async () => {

@@ -1,4 +1,5 @@
 import { MAX_REPORT_BYTES } from "@/lib/coverage/report-size";
+import { MAX_RESULTS_BYTES } from "@/lib/test-results/limits";
 
 export interface BodyLimit {
   bytes: number;
@@ -22,6 +23,15 @@ const LARGER: [request: RegExp, limit: BodyLimit][] = [
       bytes: MAX_REPORT_BYTES,
       stated: "1 GiB",
       fix: "Split the report, and send each part for the same commit.",
+      streamed: true,
+    },
+  ],
+  [
+    /^POST \/api\/v1\/repositories\/[\w-]+\/test-results$/,
+    {
+      bytes: MAX_RESULTS_BYTES,
+      stated: "256 MiB",
+      fix: "Send the results in parts, each for the same commit.",
       streamed: true,
     },
   ],

@@ -84,6 +84,8 @@ export interface RouteModules {
   "/repositories/*/suspected-bugs": typeof import("../v1/repositories/[repositoryId]/suspected-bugs/route");
   "/repositories/*/suspected-bugs/*/resolve": typeof import("../v1/repositories/[repositoryId]/suspected-bugs/[id]/resolve/route");
   "/repositories/*/sweep": typeof import("../v1/repositories/[repositoryId]/sweep/route");
+  "/repositories/*/test-results": typeof import("../v1/repositories/[repositoryId]/test-results/route");
+  "/repositories/*/test-results/*": typeof import("../v1/repositories/[repositoryId]/test-results/[reportId]/route");
   "/repositories/*/tokens": typeof import("../v1/repositories/[repositoryId]/tokens/route");
   "/repositories/*/tokens/*": typeof import("../v1/repositories/[repositoryId]/tokens/[tokenId]/route");
   "/repositories/*/workers": typeof import("../v1/repositories/[repositoryId]/workers/route");

@@ -72,7 +72,11 @@ function recognise(root: string, firstChild: string): { name: string; reader: Xm
 
 function unknownXml(root: string): InvalidReport {
   if (/^html$/i.test(root)) return wrongFile("a web page");
-  if (/^testsuites?$/.test(root)) return wrongFile("a JUnit report of test results");
+  if (/^testsuites?$/.test(root))
+    return new InvalidReport(
+      "it is a JUnit report of test results",
+      "Give a coverage report. Test results are sent to …/test-results.",
+    );
   return wrongFile(`XML with the root <${root.slice(0, 100)}>, not a coverage report`);
 }
 

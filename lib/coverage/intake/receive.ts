@@ -4,7 +4,6 @@ import { CoverloopError, messageOf } from "@/lib/platform/errors";
 import { abridge, storable } from "@/lib/platform/text";
 import { enqueue } from "@/lib/queue/jobs";
 import { isRefusal, readReportStream } from "../read-report";
-import type { CoverageReport } from "../report";
 import { packContent } from "./content";
 import type { ReportLabels } from "./labels";
 import { type Receipt, receiptOf } from "./receipts";
@@ -28,7 +27,7 @@ export async function receiveReport(
   bytes: AsyncIterable<Uint8Array>,
   name?: string,
 ): Promise<Receipt & { duplicate: boolean }> {
-  const { format, files } = await readDelivered(bytes, name).catch(async (error) => {
+  const { format, files } = await readDelivered(bytes, (body) => readReportStream(body, name)).catch(async (error) => {
     if (isRefusal(error)) await noteRefusal(repository, delivery, error.message);
     throw error;
   });
@@ -62,7 +61,10 @@ export function isForOtherBranch({ defaultBranch }: Repository, { branch }: Repo
 }
 
 /** A connection that breaks says nothing about the report, so it is no refusal. */
-async function readDelivered(bytes: AsyncIterable<Uint8Array>, name?: string): Promise<CoverageReport> {
+export async function readDelivered<Report>(
+  bytes: AsyncIterable<Uint8Array>,
+  read: (bytes: AsyncIterable<Uint8Array>) => Promise<Report>,
+): Promise<Report> {
   let broken: CoverloopError | undefined;
   const chunks = bytes[Symbol.asyncIterator]();
   const next = (): Promise<IteratorResult<Uint8Array>> =>
@@ -71,7 +73,7 @@ async function readDelivered(bytes: AsyncIterable<Uint8Array>, name?: string): P
       throw broken;
     });
   // Without `return`, a refusal leaves the connection open for the answer.
-  return readReportStream({ [Symbol.asyncIterator]: () => ({ next }) }, name).catch((error) => {
+  return read({ [Symbol.asyncIterator]: () => ({ next }) }).catch((error) => {
     throw broken ?? error;
   });
 }

@@ -1,9 +1,12 @@
+import { buffer } from "node:stream/consumers";
 import { GetObjectCommand, HeadObjectCommand, paginateListObjectsV2, S3Client } from "@aws-sdk/client-s3";
 import { z } from "zod";
 import { CoverloopError } from "@/lib/platform/errors";
 import { MINUTE_MS } from "@/lib/platform/time";
 import { listProblems } from "@/lib/settings/problems";
 import { bucketErrorOf } from "./errors";
+
+const COMMIT_IN_KEY = /(?<![0-9a-f])[0-9a-f]{40}(?![0-9a-f])/i;
 
 const given = z.string("is not set").trim().min(1, "is empty");
 
@@ -85,13 +88,20 @@ export class Bucket {
     return newest;
   }
 
-  async metadata(key: string): Promise<Record<string, string>> {
+  /** The object's metadata. If that names no commit, a full hash in its key does. */
+  async labels(key: string): Promise<Record<string, string | undefined>> {
     const command = new HeadObjectCommand({ Bucket: this.name, Key: key });
-    return (await this.client.send(command, { abortSignal: this.abortSignal }).catch(this.rethrow)).Metadata ?? {};
+    const { Metadata } = await this.client.send(command, { abortSignal: this.abortSignal }).catch(this.rethrow);
+    return { commit: key.match(COMMIT_IN_KEY)?.[0], ...Metadata };
   }
 
-  async bytes(key: string): Promise<AsyncIterable<Uint8Array>> {
-    const command = new GetObjectCommand({ Bucket: this.name, Key: key });
+  /** The first bytes of an object that is not empty. */
+  async start(key: string, length: number): Promise<Uint8Array> {
+    return buffer(await this.bytes(key, `bytes=0-${length - 1}`));
+  }
+
+  async bytes(key: string, range?: string): Promise<AsyncIterable<Uint8Array>> {
+    const command = new GetObjectCommand({ Bucket: this.name, Key: key, Range: range });
     const { Body } = await this.client.send(command, { abortSignal: this.abortSignal }).catch(this.rethrow);
     return Body as AsyncIterable<Uint8Array>;
   }

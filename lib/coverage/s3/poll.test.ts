@@ -6,6 +6,7 @@ import { db } from "@/lib/platform/database";
 import { useDatabase } from "@/tests/support/database";
 import { lcov, reportedRepository } from "@/tests/support/intake";
 import { MEBIBYTE_OF_LCOV } from "@/tests/support/reports";
+import { junit, testedRepository } from "@/tests/support/test-results";
 import { pollBucket } from "./poll";
 
 useDatabase();
@@ -17,8 +18,10 @@ async function serveBucket(objects) {
     ({ key, body, size = body.length }, index) =>
       `<Contents><Key>${key}</Key><Size>${size}</Size><LastModified>2026-01-0${index + 1}T00:00:00Z</LastModified></Contents>`,
   );
-  const server = createServer(({ method, url }, response) => {
+  const server = createServer(({ method, url, headers }, response) => {
     const object = objects.find(({ key }) => url.startsWith(`/reports/${key}`));
+    if (headers.range)
+      return response.writeHead(206).end(object.body.slice(0, Number(headers.range.split("-")[1]) + 1));
     if (object && method === "GET") downloads.push(object.key);
     response.end(object ? object.body : `<ListBucketResult>${entries.join("")}</ListBucketResult>`);
   });
@@ -44,9 +47,36 @@ it("refuses objects above 1 GiB unparsed, a plain one without downloading it, an
   await pollBucket(app.repository, { bucket: "reports", prefix: "", suffix: "" });
 
   expect(downloads).toEqual([packed, small]);
-  expect(await db().receivedReport.findMany({ orderBy: { id: "asc" } })).toMatchObject([
-    { state: "refused", reason: expect.stringContaining("plain: it is larger than 1 GiB") },
-    { state: "refused", reason: expect.stringContaining("packed: it is larger than 1 GiB") },
-    { state: "waiting" },
+  expect(await db().receivedReport.findMany({ where: { repositoryId: app.id }, orderBy: { id: "asc" } })).toMatchObject(
+    [
+      { state: "refused", reason: expect.stringContaining("plain: it is larger than 1 GiB") },
+      { state: "refused", reason: expect.stringContaining("packed: it is larger than 1 GiB") },
+      { state: "waiting" },
+    ],
+  );
+});
+
+it("tells test results from coverage by their content, and reads each object once", async () => {
+  const app = await testedRepository();
+  const failing = junit({ adds: "failed" });
+  const downloads = await serveBucket([
+    { key: "latest.info", body: lcov({ "src/cart.js": "10" }) },
+    { key: `${app.head()}/tests.gz`, body: gzipSync(failing) },
+    { key: `${app.head()}/cut.xml`, body: failing.slice(0, -20) },
+    { key: "nameless.xml", body: failing },
   ]);
+
+  for (const _ of [1, 2]) await pollBucket(app.repository, { bucket: "reports", prefix: "", suffix: "" });
+  await app.recordResults();
+
+  expect(downloads).toHaveLength(3);
+  expect(await app.last()).toMatchObject({ state: "waiting", format: "lcov" });
+  expect(
+    await db().receivedResults.findMany({ where: { repositoryId: app.id }, orderBy: { id: "asc" } }),
+  ).toMatchObject([
+    { source: "s3", state: "recorded", commit: app.head(), failed: 1 },
+    { state: "refused", reason: expect.stringContaining("cut.xml: it is truncated") },
+    { state: "refused", reason: expect.stringContaining("name the commit") },
+  ]);
+  expect(await app.failures()).toMatchObject([{ name: "adds", outcome: "failing" }]);
 });

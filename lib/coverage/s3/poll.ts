@@ -2,6 +2,7 @@ import { db, type Repository } from "@/lib/platform/database";
 import { CoverloopError, messageOf } from "@/lib/platform/errors";
 import { listProblems } from "@/lib/settings/problems";
 import type { Settings } from "@/lib/settings/settings";
+import { holdsResults, receiveStoredResults, takenResults } from "@/lib/test-results/from-bucket";
 import { ReportLabels } from "../intake/labels";
 import { digestOf, isForOtherBranch, noteRefusal, receiveReport, saveReceipt } from "../intake/receive";
 import { isRefusal, refusalOf } from "../read-report";
@@ -9,14 +10,15 @@ import { MAX_REPORT_BYTES, ReportTooLarge } from "../report-size";
 import { Bucket, type StoredObject } from "./bucket";
 
 /** Enough for the shards and merges between two polls; it also bounds what the first poll loads. */
-const NEWEST_OBJECTS = 50;
-const COMMIT_IN_KEY = /(?<![0-9a-f])[0-9a-f]{40}(?![0-9a-f])/i;
+const NEWEST_REPORTS = 50;
+/** Test results come from every branch, and often as a file for each class. */
+const NEWEST_OBJECTS = 500;
 /** A failing poll has one receipt, which goes when a poll works. */
 const FAILED_POLL = { source: "s3", digest: "failed poll" } as const;
 
 type Location = Settings["coverage"]["s3"];
 
-/** Takes in the bucket's new reports. What keeps it from doing so is shown as the last report's state. */
+/** Takes in the bucket's new reports, of coverage and of test results. What keeps it from doing so is shown as the last report's state. */
 export async function pollBucket(repository: Repository, location: Location, signal?: AbortSignal): Promise<void> {
   const repositoryId = repository.id;
   await db().repository.update({ where: { id: repositoryId }, data: { lastPollAt: new Date() } });
@@ -47,10 +49,17 @@ async function receiveNewObjects(repository: Repository, bucket: Bucket, locatio
     select: { digest: true },
   });
   const seen = new Set(receipts.map(({ digest }) => digest));
+  const results = await takenResults(repository.id, objects.map(digestFor));
+
+  const [reports, newResults]: [StoredObject[], StoredObject[]] = [[], []];
+  for (const object of objects.filter((each) => !results.has(digestFor(each)))) {
+    if (reports.length === NEWEST_REPORTS) break;
+    (!seen.has(digestFor(object)) && (await holdsResults(bucket, object)) ? newResults : reports).push(object);
+  }
 
   const unseen = [];
-  for (const object of objects.filter((other) => !seen.has(digestFor(other)))) {
-    const { commit = object.key.match(COMMIT_IN_KEY)?.[0], branch, date } = await bucket.metadata(object.key);
+  for (const object of reports.filter((other) => !seen.has(digestFor(other)))) {
+    const { commit, branch, date } = await bucket.labels(object.key);
     unseen.push({ object, labels: ReportLabels.safeParse({ commit, branch, date }) });
   }
   const isUnlabelled = (labels: ReportLabels): boolean =>
@@ -77,4 +86,5 @@ async function receiveNewObjects(repository: Repository, bucket: Bucket, locatio
       });
     }
   }
+  for (const object of newResults.reverse()) await receiveStoredResults(repository, bucket, object, digestFor(object));
 }

@@ -5,6 +5,8 @@ import { isLasting } from "@/lib/platform/errors";
 import { secretMasker } from "@/lib/platform/mask";
 import { abridge, storable } from "@/lib/platform/text";
 import { enqueue } from "@/lib/queue/jobs";
+import { loadOurCases } from "@/lib/test-results/our-cases";
+import { type OwnRun, receiveOwnRun } from "@/lib/test-results/own-runs";
 import { isProjectFile } from "@/lib/toolchains/project-files";
 import { type RunResult, TestRunner } from "@/lib/toolchains/test-runner";
 import { changedFiles, mergedCommit } from "@/lib/workspace/changes";
@@ -26,6 +28,9 @@ interface CheckResult {
   log: string;
 }
 
+/** Takes what a run says about tests that merged earlier. */
+type OnTests = (run: Pick<OwnRun, "tests" | "again">) => Promise<void>;
+
 /** Runs a local repository's CI: lint, build and test, on the head merged with its base. */
 export async function runLocalChecks(
   repository: Repository,
@@ -35,7 +40,7 @@ export async function runLocalChecks(
 ): Promise<void> {
   const repositoryId = repository.id;
   const where = { repositoryId_number: { repositoryId, number } };
-  const { head, state, baseBranch, ciProblem } = await db().localPullRequest.findUniqueOrThrow({ where });
+  const { head, state, branch, baseBranch, ciProblem } = await db().localPullRequest.findUniqueOrThrow({ where });
   const {
     id: pullRequestId,
     paths: [source = ""],
@@ -44,10 +49,14 @@ export async function runLocalChecks(
 
   const base = await mirror.requireTip(baseBranch);
   const merged = (await mergedCommit(mirror.git, base, head)) ?? head;
+  const ours = await loadOurCases(repositoryId);
+  const onTests: OnTests = async (run) => {
+    if (ours.length > 0) await receiveOwnRun(repository, ours, { ...run, commit: merged, branch });
+  };
   let problem: string | null = null;
   const results = await withWorkspace(mirror, (workspace) =>
     // These commands run even at the level ci-only, because for a local repository they are the CI.
-    checkEachFolder(commandsIn(workspace, { source, runsNothing: false }), base, merged, source),
+    checkEachFolder(commandsIn(workspace, { source, runsNothing: false }), base, merged, source, onTests),
   ).catch((error) => {
     if (!isLasting(error)) throw error;
     problem = storable(secretMasker(process.env)(error.message));
@@ -65,14 +74,20 @@ export async function runLocalChecks(
 }
 
 /** Checks the source's module, and each other module with a folder of its own that the change touches. */
-async function checkEachFolder(own: Commands, base: string, head: string, source: string): Promise<CheckResult[]> {
+async function checkEachFolder(
+  own: Commands,
+  base: string,
+  head: string,
+  source: string,
+  onTests: OnTests,
+): Promise<CheckResult[]> {
   const changed = (await changedFiles(own.workspace.git, base, head)).map(({ path }) => path);
   const others = own
     .forEachFolder(changed)
     .filter((commands) => !commands.reaches(source) && changed.some((file) => commands.reaches(file)));
-  const results = await check(own, base, head, source);
+  const results = await check(own, base, head, source, onTests);
   for (const commands of others) {
-    const more = await check(commands, base, head, changed.find((file) => commands.reaches(file)) ?? source);
+    const more = await check(commands, base, head, changed.find((file) => commands.reaches(file)) ?? source, onTests);
     results.push(
       ...more.map((result) => ({ ...result, name: `${result.name} (${commands.recipe.folder || "root"})` })),
     );
@@ -80,7 +95,13 @@ async function checkEachFolder(own: Commands, base: string, head: string, source
   return results;
 }
 
-async function check(commands: Commands, base: string, head: string, source: string): Promise<CheckResult[]> {
+async function check(
+  commands: Commands,
+  base: string,
+  head: string,
+  source: string,
+  onTests: OnTests,
+): Promise<CheckResult[]> {
   const { git } = commands.workspace;
   const changes = (await changedFiles(git, base, head)).filter(({ path }) => commands.reaches(path));
   const changed = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);
@@ -107,6 +128,7 @@ async function check(commands: Commands, base: string, head: string, source: str
     await commands.prepare(head);
     const result = await run(name, tests);
     if (!result) continue;
+    if (result.tests) await onTests({ tests: result.tests, again: async () => (await run(name, tests))?.tests });
     const oldTests = tests.filter((test) => onBase.has(test));
     const comparable =
       oldTests.length > 0 ||

@@ -3,7 +3,7 @@ import { callsProgram } from "../npm/runners";
 import { npmToolchain } from "../npm/toolchain";
 import type { Toolchain } from "../toolchain";
 import { detectAva } from "./detect";
-import { withReport } from "./report";
+import { withCiReport, withReport } from "./report";
 
 export const ava: Toolchain = npmToolchain({
   name: "AVA",
@@ -15,6 +15,7 @@ export const ava: Toolchain = npmToolchain({
   promptAdvice: () =>
     "AVA has no `describe` or `expect`: assert with the `t` that each test is given. The tests of a file run at the same time, so use `test.serial` for those that share state.",
   withReport,
+  withCiReport,
   session: null,
   log: { testFailures: [/^ +✘ \[fail\]/, /^ +\d+ tests? failed$/], progressLines: [/^\s*✔/], errorLines: [/^\s*✘/] },
 });

@@ -23,6 +23,7 @@ export const gradle: Toolchain = {
   withMovedClock: null,
   promptAdvice: () => "Gradle prints no failure messages by default. Add `--info` to the test command to see them.",
   withReport,
+  withCiReport: null,
   declaredReport: null,
   session: null,
   projectFiles: null,

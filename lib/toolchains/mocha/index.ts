@@ -3,7 +3,7 @@ import { callsProgram } from "../npm/runners";
 import { npmToolchain, sessionProgram } from "../npm/toolchain";
 import type { Toolchain } from "../toolchain";
 import { detectMocha } from "./detect";
-import { withReport } from "./report";
+import { withCiReport, withReport } from "./report";
 
 export const mocha: Toolchain = npmToolchain({
   name: "Mocha",
@@ -14,6 +14,7 @@ export const mocha: Toolchain = npmToolchain({
   withoutRetries: (command) => `${command.replace(/\s--retries[= ]\d+/, "")} --retries=0`,
   promptAdvice: () => "Mocha has no assertions of its own. Use the library that the repository's other tests use.",
   withReport,
+  withCiReport,
   session: { command: (commandFor, files) => withSession(commandFor(files)), isolatesRuns: false },
   log: { testFailures: [/^ +\d+ failing$/], progressLines: [/^\s*[✓✔]/], errorLines: [/^ +\d+ failing$/] },
 });

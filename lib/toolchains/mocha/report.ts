@@ -1,9 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { shellQuote } from "@/lib/workspace/placeholders";
+import { isSingleCall } from "../command-line";
 import { type CaseResult, failedCase, type ReportingCommand, resultsOf, type TestResults } from "../results";
 
-const Case = z.object({ file: z.string().optional(), fullTitle: z.string() });
+const Case = z.object({
+  file: z.string().optional(),
+  fullTitle: z.string(),
+  duration: z.number().optional(),
+  currentRetry: z.number().optional(),
+});
 const Thrown = z.object({
   stack: z.string().catch(""),
   message: z.string().catch(""),
@@ -27,10 +33,25 @@ export function withReport(command: string, file: string): ReportingCommand | un
   };
 }
 
+/** The reporter prints nothing, so after a failure the log shows the report's failures. */
+export function withCiReport(command: string, file: string): string | undefined {
+  if (!isSingleCall(command, /(^|[\s/])(ts-)?mocha(\s|$)/) || /mocha.*\s(--reporter|-[RO])/.test(command))
+    return undefined;
+  return `${command} --reporter=xunit --reporter-option=output=${file} || { grep -A 10 '<failure' ${file}; false; }`;
+}
+
 async function readReport(report: string): Promise<TestResults> {
   const { passes, pending, failures } = MochaJson.parse(JSON.parse(await readFile(report, "utf8")));
   return resultsOf([
-    ...passes.map(({ file, fullTitle }): CaseResult => ({ file, name: fullTitle, status: "passed" })),
+    ...passes.map(
+      ({ file, fullTitle, duration, currentRetry }): CaseResult => ({
+        file,
+        name: fullTitle,
+        status: "passed",
+        durationMs: duration,
+        retriedAfter: currentRetry ? "" : undefined,
+      }),
+    ),
     ...pending.map(({ file, fullTitle }): CaseResult => ({ file, name: fullTitle, status: "skipped" })),
     ...failures.map(({ file, fullTitle, err }) => failedCase({ file, name: fullTitle }, describeThrown(err))),
   ]);

@@ -4,7 +4,7 @@ import { npmToolchain, sessionProgram } from "../npm/toolchain";
 import type { Toolchain } from "../toolchain";
 import { callsNodeTest, withOptions, withoutTestOption } from "./command";
 import { detectNodeTest } from "./detect";
-import { withReport } from "./report";
+import { withCiReport, withReport } from "./report";
 
 export const nodeTest: Toolchain = npmToolchain({
   name: "node:test",
@@ -14,6 +14,7 @@ export const nodeTest: Toolchain = npmToolchain({
   shuffled: null,
   withoutRetries: null,
   withReport,
+  withCiReport,
   // Node.js runs the session's program with the command's own options, and hands them on to each test file.
   session: {
     command: (commandFor) => withoutTestOption(commandFor([sessionProgram("node-test")])),

@@ -13,6 +13,7 @@ const Line = z.object({
   isCase: z.boolean(),
   status: z.enum(["passed", "failed", "skipped"]),
   message: z.string(),
+  durationMs: z.number().optional(),
 });
 
 export function withReport(command: string, file: string): ReportingCommand | undefined {
@@ -28,6 +29,17 @@ export function withReport(command: string, file: string): ReportingCommand | un
   };
 }
 
+/** With several reporters, each needs a destination. So a command with a reporter that has none is left alone. */
+export function withCiReport(command: string, file: string): string | undefined {
+  const count = (option: RegExp): number => command.match(option)?.length ?? 0;
+  const reporters = count(/--test-reporter[= ]/g);
+  if (count(/\s--test(\s|$)/g) !== 1 || reporters !== count(/--test-reporter-destination/g)) return undefined;
+  const log = /--test-reporter-destination[= ]stdout/.test(command)
+    ? ""
+    : "--test-reporter=spec --test-reporter-destination=stdout ";
+  return withOptions(command, `${log}--test-reporter=junit --test-reporter-destination=${file}`);
+}
+
 async function readReport(report: string): Promise<TestResults> {
   const texts = (await readFile(report, "utf8")).trimEnd().split("\n");
   if (texts.pop() !== "end") throw new Error("The run ended before its report did.");
@@ -35,8 +47,8 @@ async function readReport(report: string): Promise<TestResults> {
   return resultsOf(
     lines
       .filter(({ isCase }) => isCase)
-      .map(({ file, name, status, message }) =>
-        status === "failed" ? failedCase({ file, name }, [message]) : { file, name, status },
+      .map(({ file, name, status, message, durationMs }) =>
+        status === "failed" ? failedCase({ file, name }, [message]) : { file, name, status, durationMs },
       ),
     lines
       .filter(({ isCase, status }) => !isCase && status === "failed")

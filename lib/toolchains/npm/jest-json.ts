@@ -8,6 +8,7 @@ const Case = z.object({
   status: z.string(),
   failureMessages: z.array(z.string()).nullish(),
   invocations: z.number().nullish(),
+  duration: z.number().nullish(),
 });
 const TestFile = z.object({
   name: z.string(),
@@ -17,9 +18,13 @@ const TestFile = z.object({
 });
 const JestJson = z.object({ testResults: z.array(TestFile) });
 
-/** Reads the report of `jest --json`. Vitest's JSON reporter writes the same format. */
 export async function readJestJson(file: string): Promise<TestResults> {
-  const { testResults: files } = JestJson.parse(JSON.parse(await readFile(file, "utf8")));
+  return parseJestJson(JSON.parse(await readFile(file, "utf8")));
+}
+
+/** Reads the report of `jest --json`. Vitest's JSON reporter writes the same format. */
+export function parseJestJson(json: unknown): TestResults {
+  const { testResults: files } = JestJson.parse(json);
   const failedOutsideCases = files.filter(
     ({ status, assertionResults }) => status === "failed" && assertionResults.every((each) => each.status !== "failed"),
   );
@@ -31,9 +36,12 @@ export async function readJestJson(file: string): Promise<TestResults> {
 
 function toCaseResult(
   file: string,
-  { fullName: name, status, failureMessages, invocations }: z.infer<typeof Case>,
+  { fullName: name, status, failureMessages, invocations, duration }: z.infer<typeof Case>,
 ): CaseResult {
-  if (status === "failed") return failedCase({ file, name }, failureMessages ?? []);
-  if ((invocations ?? 1) > 1) return { file, name, status: "passed", wasRetried: true };
-  return { file, name, status: status === "passed" ? "passed" : "skipped" };
+  const which = { file, name, durationMs: duration ?? undefined };
+  if (status === "failed") return failedCase(which, failureMessages ?? []);
+  if (status !== "passed") return { ...which, status: "skipped" };
+  // Jest counts the attempts. Vitest keeps the errors of those that failed.
+  const wasRetried = (invocations ?? 1) > 1 || Boolean(failureMessages?.length);
+  return { ...which, status, retriedAfter: wasRetried ? (failureMessages?.[0] ?? "") : undefined };
 }

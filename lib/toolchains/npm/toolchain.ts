@@ -4,9 +4,17 @@ import type { LogPatterns, Toolchain } from "../toolchain";
 import { npmDetection } from "./detection";
 import { LAUNCHER, TYPESCRIPT_ERRORS } from "./runners";
 
-type Shared = "detection" | "respelled" | "withMovedClock" | "promptAdvice" | "declaredReport" | "projectFiles" | "log";
+type Shared =
+  | "detection"
+  | "respelled"
+  | "withMovedClock"
+  | "promptAdvice"
+  | "withCiReport"
+  | "declaredReport"
+  | "projectFiles"
+  | "log";
 
-interface NpmRunner extends Omit<Toolchain, Shared>, Partial<Pick<Toolchain, "promptAdvice">> {
+interface NpmRunner extends Omit<Toolchain, Shared>, Partial<Pick<Toolchain, "promptAdvice" | "withCiReport">> {
   detect: Parameters<typeof npmDetection>[0];
   log: Omit<LogPatterns, "compileErrors" | "outages"> & Partial<Pick<LogPatterns, "compileErrors">>;
 }
@@ -18,6 +26,7 @@ export function npmToolchain({ detect, log, ...own }: NpmRunner): Toolchain {
     respelled: null,
     withMovedClock: null,
     promptAdvice: null,
+    withCiReport: null,
     declaredReport: null,
     projectFiles: null,
     log: { ...log, compileErrors: [...TYPESCRIPT_ERRORS, ...(log.compileErrors ?? [])], outages: [] },

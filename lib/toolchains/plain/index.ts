@@ -17,6 +17,7 @@ export const plain: Toolchain = {
   withMovedClock: null,
   promptAdvice: null,
   withReport: null,
+  withCiReport: null,
   declaredReport: (file) => ({ outputs: [file], read: readJUnit, logShowsFailures: false }),
   session: null,
   projectFiles: null,

@@ -20,6 +20,7 @@ export const pytest: Toolchain = {
   withMovedClock: (command) => withPlugin(command, "coverloop_clock"),
   promptAdvice: null,
   withReport,
+  withCiReport: null,
   declaredReport: null,
   session: {
     command: (commandFor, files) => withPlugin(withPlugin(commandFor(files), "coverloop_runs"), "coverloop_session"),

@@ -21,6 +21,7 @@ export const swiftpm: Toolchain = {
       ? "The test command compiles nothing, so run the build command after each edit."
       : undefined,
   withReport: null,
+  withCiReport: null,
   declaredReport,
   session: null,
   projectFiles: null,

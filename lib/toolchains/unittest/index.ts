@@ -5,6 +5,7 @@ import { shellQuote } from "@/lib/workspace/placeholders";
 import { isSingleCall } from "../command-line";
 import { failedCase, resultsOf, type TestResults } from "../results";
 import type { Toolchain } from "../toolchain";
+import { withCiReport } from "./ci-report";
 import { unittestDetection } from "./detect";
 
 const CALL = /^((uv|poetry) run )?(\S*\/)?python[\d.]* -m unittest(\s|$)/;
@@ -17,6 +18,7 @@ const Written = z.object({
       name: z.string(),
       status: z.enum(["passed", "failed", "skipped"]),
       message: z.string(),
+      durationMs: z.number().optional(),
     }),
   ),
   errors: z.array(z.string()),
@@ -36,6 +38,7 @@ export const unittest: Toolchain = {
     command: withOwnOption(command, `--coverloop-report=${shellQuote(file)}`),
     report: { outputs: [file], read: readReport, logShowsFailures: true },
   }),
+  withCiReport,
   declaredReport: null,
   session: {
     command: (commandFor, files) => startedBy("coverloop_unittest_session.py", commandFor(files)),

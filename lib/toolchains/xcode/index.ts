@@ -4,7 +4,7 @@ import type { Toolchain } from "../toolchain";
 import { detectXcode } from "./detect";
 import { isProjectFile } from "./project";
 import { registerNewTests } from "./register-change";
-import { readResultBundle } from "./result-bundle";
+import { readEveryCase, readResultBundle } from "./result-bundle";
 
 export const xcode: Toolchain = {
   name: "Xcode",
@@ -20,8 +20,11 @@ export const xcode: Toolchain = {
       ? "The test command compiles nothing, so run the build command after each edit."
       : undefined,
   withReport: null,
+  withCiReport: null,
   declaredReport: (file) =>
-    file.endsWith(".xcresult") ? { outputs: [file], read: readResultBundle, logShowsFailures: false } : undefined,
+    file.endsWith(".xcresult")
+      ? { outputs: [file], read: readResultBundle, readEveryCase, logShowsFailures: false }
+      : undefined,
   session: null,
   projectFiles: { isProjectFile, registerNewTests },
   log: {

@@ -3,6 +3,7 @@ import { MINUTE_MS } from "@/lib/platform/time";
 import { allowedEnvironment } from "@/lib/workspace/environment";
 import type { Sandbox } from "@/lib/workspace/sandbox";
 import type { TestResults } from "../results";
+import { parseXcodeTests } from "../swift/xcode-tests";
 
 /** What `xcresulttool get test-results summary` prints, from Xcode 16 on. */
 const Summary = z.object({
@@ -11,16 +12,24 @@ const Summary = z.object({
   testFailures: z.array(z.object({ testName: z.string(), failureText: z.string() })),
 });
 
-export async function readResultBundle(bundle: string, sandbox: Sandbox): Promise<TestResults> {
+async function ask(part: "summary" | "tests", bundle: string, sandbox: Sandbox): Promise<unknown> {
   let json = "";
-  await sandbox.run("xcrun", ["xcresulttool", "get", "test-results", "summary", "--path", bundle], {
+  await sandbox.run("xcrun", ["xcresulttool", "get", "test-results", part, "--path", bundle], {
     env: allowedEnvironment(),
     timeoutMs: 5 * MINUTE_MS,
     onLine(line, stream) {
       if (stream === "stdout") json += line;
     },
   });
-  const { totalTestCount, skippedTests, testFailures } = Summary.parse(JSON.parse(json));
+  return JSON.parse(json);
+}
+
+export async function readEveryCase(bundle: string, sandbox: Sandbox): Promise<TestResults> {
+  return parseXcodeTests(await ask("tests", bundle, sandbox));
+}
+
+export async function readResultBundle(bundle: string, sandbox: Sandbox): Promise<TestResults> {
+  const { totalTestCount, skippedTests, testFailures } = Summary.parse(await ask("summary", bundle, sandbox));
   return {
     ran: totalTestCount - skippedTests,
     errors: [],

@@ -97,6 +97,15 @@ function test(products) {
   const counts = { totalTestCount, failedTests, passedTests: totalTestCount - failedTests, skippedTests: 0 };
   writeJson(`${bundle}/summary.json`, { title: "Test - Shop", result, ...counts, expectedFailures: 0, testFailures });
 
+  const children = suites.map((suite) => {
+    const name = failureOf(suite, subjectOf(suite), switches);
+    const outcome = name
+      ? { result: "Failed", children: [{ nodeType: "Failure Message", name }] }
+      : { result: "Passed" };
+    return { nodeType: "Test Case", name: "testIt()", nodeIdentifier: `${nameOf(suite.file)}/testIt()`, ...outcome };
+  });
+  writeJson(`${bundle}/tests.json`, { testNodes: [{ nodeType: "Unit test bundle", name: "ShopTests", children }] });
+
   const files = compiled
     .filter(({ file }) => file.includes("/Shop/"))
     .map(({ file }) => {
@@ -125,6 +134,7 @@ function xcodebuild() {
 function xcrun() {
   const line = args.join(" ");
   if (line.startsWith("xcresulttool get test-results summary --path ")) end(0, readJson(`${args.at(-1)}/summary.json`));
+  if (line.startsWith("xcresulttool get test-results tests --path ")) end(0, readJson(`${args.at(-1)}/tests.json`));
   if (line.startsWith("xccov view --report --json ")) end(0, readJson(`${args.at(-1)}/coverage.json`));
   if (line === "simctl list --json") {
     end(0, {

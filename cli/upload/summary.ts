@@ -1,0 +1,43 @@
+import type { Receipt } from "@/lib/coverage/intake/receipts";
+import { plural } from "@/lib/platform/text";
+import type { ResultsReceipt } from "@/lib/test-results/receipts";
+
+export type Sent = (Receipt | ResultsReceipt) & { duplicate: boolean };
+
+const SHOWN_PATHS = 10;
+
+export function summarise(receipt: Sent): string {
+  const { state, reason, format, commit, duplicate } = receipt;
+  const isResults = "results" in receipt;
+  if (state === "ignored") return `${isResults ? "Sent, and not used." : "Sent, and left out of the trend."} ${reason}`;
+  const count = isResults ? plural(receipt.results, "test result") : plural(receipt.files, "file");
+  const what = `${count} (${format})${commit ? ` for ${commit.slice(0, 12)}` : ""}`;
+  return [
+    `${state === "recorded" ? "Recorded" : "Sent"} ${what}.${duplicate ? " It was sent before, and counts once." : ""}`,
+    ...(isResults ? ourCases(receipt) : unmappedPaths(receipt)),
+  ].join("\n");
+}
+
+export function describeRefusal(receipt: Sent): string {
+  return [receipt.reason, ...("results" in receipt ? [] : unmappedPaths(receipt))].join("\n");
+}
+
+function ourCases({ cases, failed, ambiguous }: ResultsReceipt): string[] {
+  return [
+    `${plural(cases, "test")} of Coverloop's ran, and ${failed} failed.`,
+    ...(ambiguous > 0 ? [`${plural(ambiguous, "test")} could not be told from another of the same name.`] : []),
+  ];
+}
+
+function unmappedPaths({ unmatched, unmatchedCount, ambiguous, ambiguousCount }: Receipt): string[] {
+  const list = (count: number, noun: string, lines: string[]): string[] =>
+    count > 0 ? [`${plural(count, noun)}:`, ...lines.slice(0, SHOWN_PATHS).map((line) => `  ${line}`)] : [];
+  return [
+    ...list(unmatchedCount, "unmatched path", unmatched),
+    ...list(
+      ambiguousCount,
+      "ambiguous path",
+      ambiguous.map(({ path, candidates }) => `${path}: ${candidates.join(" or ")}`),
+    ),
+  ];
+}

@@ -1,0 +1,69 @@
+import { findCases, printFilesAt } from "@/lib/languages/find-cases";
+import { mayHide, type PrintedCase } from "@/lib/languages/printed-cases";
+import { testCodeMatcher } from "@/lib/languages/test-files";
+import type { FailureOutcome, MergedCase } from "@/lib/platform/database";
+import type { Git } from "@/lib/workspace/git";
+import type { Span } from "./failure-spans";
+import { Change } from "./what-changed";
+
+export interface Verdict {
+  outcome: FailureOutcome;
+  changedFiles: string[];
+}
+
+const LISTED_FILES = 20;
+
+/** Reads from git why failures ended. Cases often fail together, so it reads each commit once for all of them. */
+export class FailureJudge {
+  private readonly found = new Map<string, Promise<Map<MergedCase, PrintedCase>>>();
+  private readonly changes = new Map<string, Promise<Change>>();
+  private readonly isTestCode: (file: string) => boolean;
+
+  constructor(
+    private readonly git: Git,
+    private readonly cases: MergedCase[],
+    testPaths: string[],
+  ) {
+    this.isTestCode = testCodeMatcher(testPaths);
+  }
+
+  /** Whether the commit has deleted or skipped the case. A file that cannot be parsed may still hold it. */
+  async isGone(testCase: MergedCase, commit: string): Promise<boolean> {
+    const there = await this.caseAt(testCase, commit);
+    if (there) return !there.runs && !there.isGarbled;
+    return !mayHide((await printFilesAt(this.git, commit, [testCase.path])).get(testCase.path), testCase);
+  }
+
+  /**
+   * The test must be the same from the first failure on, and the source must differ from that of the last. `sound` is a
+   * commit from before the failure.
+   */
+  async judge(testCase: MergedCase, { start, last, end }: Required<Span>, sound?: string): Promise<Verdict> {
+    const upkeep: Verdict = { outcome: "upkeep", changedFiles: [] };
+    const unexplained: Verdict = { outcome: "unexplained", changedFiles: [] };
+    if (await this.isGone(testCase, end)) return upkeep;
+    const after = await this.caseAt(testCase, end);
+    for (const failing of new Set([start, last])) {
+      const before = await this.caseAt(testCase, failing);
+      if (!before || !after) return unexplained;
+      if (await (await this.changeBetween(failing, end)).touches(before, after)) return upkeep;
+    }
+    // A person who first changes what the test expects, and then the source, has broken nothing.
+    const original = sound && (await this.caseAt(testCase, sound));
+    if (original && original.fingerprint !== after?.fingerprint) return upkeep;
+    const sources = await (await this.changeBetween(last, end)).sourcesFor(testCase.path);
+    return sources.length > 0 ? { outcome: "regression", changedFiles: sources.slice(0, LISTED_FILES) } : unexplained;
+  }
+
+  private async caseAt(testCase: MergedCase, commit: string): Promise<PrintedCase | undefined> {
+    const found = this.found.get(commit) ?? findCases(this.git, commit, this.cases);
+    this.found.set(commit, found);
+    return (await found).get(testCase);
+  }
+
+  private changeBetween(from: string, to: string): Promise<Change> {
+    const change = this.changes.get(from + to) ?? Change.between(this.git, from, to, this.isTestCode);
+    this.changes.set(from + to, change);
+    return change;
+  }
+}

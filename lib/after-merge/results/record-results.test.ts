@@ -1,0 +1,285 @@
+import { describe, expect, it } from "vitest";
+import { db } from "@/lib/platform/database";
+import { MAX_FLAKES_A_DAY } from "@/lib/records/after-merge/new-flakes";
+import { KEPT_COMMITS } from "@/lib/records/after-merge/tested-commits";
+import { lastResults } from "@/lib/test-results/receipts";
+import { useDatabase } from "@/tests/support/database";
+import { CASES, junit, SOURCE, source, TEST, testedRepository } from "@/tests/support/test-results";
+
+useDatabase();
+
+const [FAILS, PASSES] = [
+  { adds: "failed", rounds: "passed" },
+  { adds: "passed", rounds: "passed" },
+];
+const edited = (from, to) => ({ [TEST]: CASES.replace(from, to) });
+const outcomesOf = async (app) => (await app.failures()).map(({ outcome }) => outcome);
+
+describe("a failure", () => {
+  it("is a regression once the source alone mends it, in whatever order and however often results come", async () => {
+    const app = await testedRepository();
+    const broken = app.commit(source(1), "Speed up the total");
+    const still = app.commit(source(2));
+    const mended = app.commit(source(3), "Count every price");
+    const reworded = app.commit(edited("toBe(3)", "toEqual(3)"));
+
+    await app.results(still, FAILS);
+    expect(await app.failures()).toMatchObject([{ outcome: "failing", failedOn: still }]);
+    await app.results(reworded, PASSES);
+    expect(await outcomesOf(app)).toEqual(["upkeep"]);
+    await app.results(mended, PASSES);
+    await app.results(broken.slice(0, 8), FAILS);
+    expect(await app.results(still, FAILS)).toMatchObject({ duplicate: true });
+
+    expect(await app.failures()).toMatchObject([
+      {
+        ...{
+          name: "adds",
+          outcome: "regression",
+          message: "expected 4 to be 3",
+          branch: "main",
+          changedFiles: [SOURCE],
+        },
+        ...{ failedOn: broken, failedBy: "Test Person", failedSubject: "Speed up the total", lastFailedOn: still },
+        ...{ passedOn: mended, passedSubject: "Count every price" },
+      },
+    ]);
+    expect(await app.flakes()).toEqual([]);
+  });
+
+  const ANOTHER =
+    'import { tax } from "../src/tax.js";\ndescribe("tax", () => { it("adds", () => expect(tax(1)).toBe(2)); });\n';
+  it.each([
+    [
+      "regression",
+      "a test was added beside it",
+      { ...source(2), [TEST]: ANOTHER + CASES, "test/fakes/bank.js": "open();" },
+    ],
+    ["upkeep", "the case changed", { ...source(2), ...edited("toBe(3)", "toBe(4)") }],
+    ["upkeep", "its set-up changed", { ...source(2), ...edited("reset(1)", "reset(2)") }],
+    ["upkeep", "a double that it uses changed", { ...source(2), "test/fakes/prices.js": "export const PRICES = [3];" }],
+    [
+      "unexplained",
+      "only a comment and the docs changed",
+      { [SOURCE]: `// Adds.\n${source(1)[SOURCE]}`, "README.md": "Shop" },
+    ],
+  ])("ends as %s when %s", async (outcome, _, fix) => {
+    const app = await testedRepository();
+    await app.deliver(junit(FAILS), app.commit(source(1)));
+
+    await app.results(app.commit(fix), PASSES);
+
+    expect(await outcomesOf(app)).toEqual([outcome]);
+  });
+
+  it("is upkeep when the case is removed, and goes on when it is only missing from a shard", async () => {
+    const app = await testedRepository();
+    await app.deliver(junit(FAILS), app.commit(source(1)));
+    await app.results(app.commit(source(2)), { rounds: "passed" });
+    expect(await outcomesOf(app)).toEqual(["failing"]);
+
+    await app.results(app.commit(edited(/.*"adds".*/, "")), { rounds: "passed" });
+
+    expect(await app.failures()).toMatchObject([{ outcome: "upkeep", passedOn: app.head() }]);
+  });
+
+  it("is upkeep when a person changed what the case expects, and then the source", async () => {
+    const app = await testedRepository();
+    await app.deliver(junit(FAILS), app.commit(edited("toBe(3)", "toBe(4)")));
+
+    await app.results(app.commit(source(1)), PASSES);
+
+    expect(await outcomesOf(app)).toEqual(["upkeep"]);
+  });
+
+  it("is followed through an amend, but not to other work on a branch of the same name", async () => {
+    const app = await testedRepository();
+    const branch = { branch: "fix" };
+    app.git("checkout", "-qb", "fix");
+    await app.results(app.commit(source(1)), FAILS, branch);
+    app.git("reset", "-q", "--hard", "main");
+    await app.results(app.commit(source(2)), PASSES, branch);
+    const broken = app.commit(source(3));
+    await app.results(broken, FAILS, branch);
+
+    app.commit(source(4));
+    app.git("reset", "-q", "--soft", "HEAD^");
+    app.later(() => app.git("commit", "-q", "--amend", "--no-edit"));
+    await app.results(app.head(), PASSES, branch);
+
+    expect(await app.failures()).toMatchObject([
+      { outcome: "failing" },
+      { outcome: "regression", failedOn: broken, passedOn: app.head(), branch: "fix" },
+    ]);
+  });
+
+  it("is followed from one of GitHub's test merges to the next", async () => {
+    const app = await testedRepository();
+    const base = app.head();
+    app.git("checkout", "-qb", "fix");
+    for (const [version, statuses] of [
+      [1, FAILS],
+      [2, PASSES],
+    ]) {
+      const head = app.commit(source(version), `Try ${version}`);
+      const merge = app.later(() =>
+        app.git("commit-tree", "HEAD^{tree}", "-p", base, "-p", head, "-m", `Merge ${head} into ${base}`),
+      );
+      app.git("update-ref", "refs/pull/1/merge", merge);
+      await app.results(merge, statuses, { branch: "fix" });
+    }
+
+    expect(await app.failures()).toMatchObject([
+      { outcome: "regression", failedSubject: "Try 1", passedSubject: "Try 2" },
+    ]);
+  });
+
+  it("counts once for all the branches and platforms that show it, even after its results are deleted", async () => {
+    const app = await testedRepository();
+    const broken = app.commit(source(1));
+    const mended = app.commit(source(2));
+    for (const variant of ["linux", "mac"]) {
+      await app.deliver(junit(FAILS), broken, { variant });
+      await app.deliver(junit(PASSES), mended, { variant });
+    }
+    await app.recordResults();
+    await db().testedCommit.deleteMany({ where: { repositoryId: app.id } });
+
+    app.git("checkout", "-qb", "old", broken);
+    const labels = { branch: "old", variant: "linux" };
+    await app.results(app.commit({ "src/tax.js": "tax();" }), FAILS, labels);
+    app.later(() => app.git("merge", "-q", "--no-edit", "main"));
+    await app.results(app.head(), PASSES, labels);
+    expect(await app.failures()).toMatchObject([{ outcome: "regression", failedOn: broken, passedOn: mended }]);
+
+    await app.deliver(junit(FAILS), app.commit(source(3)), labels);
+    await app.results(app.commit(source(4)), PASSES, labels);
+    expect(await outcomesOf(app)).toEqual(["regression", "regression"]);
+  });
+
+  it.each([
+    ["began with the merge of our own pull request", "Add tests (#7)", {}, junit(FAILS)],
+    ["is the machine's", "Change", {}, junit(FAILS, { message: "ENOSPC: no space left on device" })],
+    [
+      "may be that of a person's test of the same name",
+      "Change",
+      { "test/other.test.js": 'describe("cart", () => { it("adds", () => {}); });' },
+      '<testsuite><testcase classname="cart adds" name="cart adds"><failure/></testcase></testsuite>',
+    ],
+  ])("claims nothing if it %s", async (_, subject, files, report) => {
+    const app = await testedRepository({ files });
+    await app.deliver(report, app.commit(source(1), subject));
+    await app.deliver(report, app.commit(source(2)));
+
+    await app.results(app.commit(source(3)), PASSES);
+
+    expect(await app.failures()).toEqual([]);
+  });
+});
+
+describe("a flake", () => {
+  it.each([
+    [FAILS, PASSES],
+    [PASSES, FAILS],
+  ])("is %o and then %o on one commit, and takes back the failure", async (first, second) => {
+    const app = await testedRepository();
+    const commit = app.commit(source(1));
+    await app.results(commit, first);
+    await app.results(app.commit(source(2)), PASSES);
+
+    await app.results(commit, second);
+    await app.results(commit, second);
+
+    expect(await app.flakes()).toMatchObject([{ name: "adds", commit, message: "expected 4 to be 3", endedAt: null }]);
+    expect([await app.state(), await app.failures()]).toEqual(["flaky", []]);
+
+    await app.deliver(junit(FAILS), app.commit(source(3)));
+    await app.results(app.commit(source(4)), PASSES);
+    expect(await outcomesOf(app)).toEqual(["unexplained"]);
+  });
+
+  it("is not a platform that always fails, rows in two shards, or a version that the default branch lacks", async () => {
+    const app = await testedRepository();
+    await app.deliver(junit(FAILS), app.head(), { variant: "windows" });
+    await app.deliver(junit({ ...PASSES, "ships 1": "passed" }), app.head(), { variant: "linux" });
+    await app.deliver(junit({ "ships 2": "failed" }), app.head(), { variant: "linux" });
+    app.git("checkout", "-qb", "draft");
+    const draft = app.commit(edited("[0.4]", "[Math.random()]"));
+    await app.deliver(junit({ rounds: "failed" }), draft);
+
+    await app.results(draft, { rounds: "passed" });
+
+    expect(await app.flakes()).toEqual([]);
+    expect((await app.failures()).map(({ name, variant }) => [name, variant]).sort()).toEqual([
+      ["adds", "windows"],
+      ["ships %i", "linux"],
+    ]);
+  });
+
+  it.each([
+    ["none where many files fail and pass together", 6, 1, 0],
+    ["a limited number in a day", 1, MAX_FLAKES_A_DAY + 1, MAX_FLAKES_A_DAY],
+  ])("starts %s", async (_, files, cases, expected) => {
+    const names = Array.from({ length: cases }, (_, index) => `case ${index}`);
+    const paths = Array.from({ length: files }, (_, index) => `test/${index}.test.js`);
+    const text = `describe("cart", () => {${names.map((name) => `it("${name}", () => check("${name}"));`).join("\n")}});`;
+    const app = await testedRepository({ ours: Object.fromEntries(paths.map((path) => [path, text])) });
+
+    for (const status of ["failed", "passed"]) {
+      const statuses = Object.fromEntries(names.map((name) => [name, status]));
+      await app.results(app.head(), paths.map((file) => junit(statuses, { file })).join(""));
+    }
+
+    expect(await app.flakes()).toHaveLength(expected);
+    expect(await app.failures()).toEqual([]);
+  });
+});
+
+it("keeps each case's time, and nothing of other people's tests", async () => {
+  const app = await testedRepository();
+
+  const receipt = await app.results(app.head(), {
+    ...FAILS,
+    "ships 1": "passed",
+    "ships 2": "passed",
+    private: "failed",
+  });
+
+  expect(receipt).toMatchObject({ state: "waiting", format: "junit", results: 5, cases: 3, failed: 1, ambiguous: 0 });
+  const where = { repositoryId: app.id };
+  const cases = await db().mergedCase.findMany({ where, orderBy: { id: "asc" } });
+  expect(cases.map(({ durationMs }) => durationMs)).toEqual([null, 250, 500]);
+  const stored = [await db().testedCommit.findMany({ where }), await db().receivedResults.findMany({ where })];
+  expect(stored).toMatchObject([[{ passed: [cases[1].id, cases[2].id] }], [{ state: "recorded", content: null }]]);
+  expect(JSON.stringify(stored)).not.toContain("private");
+});
+
+it("refuses results for an unknown commit, and goes on with the next", async () => {
+  const app = await testedRepository();
+  await app.deliver(junit(FAILS), app.commit(source(1)));
+
+  await app.results("a".repeat(40), PASSES);
+
+  expect(await lastResults(app.id)).toMatchObject({
+    state: "refused",
+    reason: expect.stringContaining("has no commit aaaa"),
+  });
+  expect(await outcomesOf(app)).toEqual(["failing"]);
+});
+
+it("keeps only the newest results, and drops a failure that nothing has shown for a month", async () => {
+  const app = await testedRepository();
+  const where = { repositoryId: app.id };
+  await app.results(app.head(), FAILS);
+  await db().caseFailure.updateMany({ where, data: { seenAt: new Date(0) } });
+  await db().testedCommit.updateMany({ where, data: { testedAt: new Date(0) } });
+  const other = { ...where, commit: app.head(), failures: [] };
+  await db().testedCommit.createMany({
+    data: Array.from({ length: KEPT_COMMITS }, (_, index) => ({ ...other, variant: `${index}` })),
+  });
+
+  for (const variant of ["a", "b"]) await app.results(app.head(), {}, { variant });
+
+  expect(await db().testedCommit.count({ where })).toBe(KEPT_COMMITS);
+  expect(await app.failures()).toEqual([]);
+});

@@ -1,0 +1,124 @@
+import path from "node:path";
+import { languageOf } from "@/lib/languages";
+import { supportPrint } from "@/lib/languages/case-support";
+import { fingerprint } from "@/lib/languages/code/fingerprint";
+import type { PrintedCase } from "@/lib/languages/printed-cases";
+import { isSettingsFile, isTestFile } from "@/lib/languages/test-files";
+import { readTestSource } from "@/lib/languages/test-source";
+import { changedFiles } from "@/lib/workspace/changes";
+import type { Git } from "@/lib/workspace/git";
+import { textsOf } from "@/lib/workspace/texts";
+
+/** Code that tests in a known language can run, though Coverloop does not parse it. */
+const OTHER_CODE = /\.(java|scala|groovy|m|mm|h|c|cc|cpp|rs|pyx|vue|svelte|astro|sql)$/;
+const TOP_LEVEL_NAME =
+  /^(?:[@\w]+ )*(?:class|struct|enum|actor|object|protocol|interface|extension|func?|va[lr]|let) (\w+)/gm;
+const PARSED_SOURCES = 10;
+
+/** The change from one commit to another, as it bears on a test. */
+export class Change {
+  private readonly prints = new Map<string, Promise<boolean>>();
+
+  private constructor(
+    private readonly git: Git,
+    private readonly commits: [from: string, to: string],
+    private readonly changed: string[],
+    private readonly isTestCode: (file: string) => boolean,
+  ) {}
+
+  static async between(git: Git, from: string, to: string, isTestCode: (file: string) => boolean): Promise<Change> {
+    const changed = (await changedFiles(git, from, to)).map((change) => change.path);
+    return new Change(git, [from, to], changed, isTestCode);
+  }
+
+  /** The changed files of the app that a test in this file could run. Empty if only their comments and layout changed. */
+  async sourcesFor(testFile: string): Promise<string[]> {
+    const sources = this.changed.filter(
+      (file) =>
+        (languageOf(file) === languageOf(testFile) || OTHER_CODE.test(file)) &&
+        !this.isTestCode(file) &&
+        !isSettingsFile(file),
+    );
+    if (sources.length > PARSED_SOURCES) return sources;
+    const differing = [];
+    for (const file of sources) if (await this.differs(file, codePrint)) differing.push(file);
+    return differing;
+  }
+
+  /** Whether the case changed, or any test code that it depends on. */
+  async touches(before: PrintedCase, after: PrintedCase): Promise<boolean> {
+    if (before.fingerprint !== after.fingerprint) return true;
+    if (before.sharedFingerprint !== after.sharedFingerprint) {
+      const [old, now] = await this.versionsOf(before.path, after.path);
+      if (supportPrint(before.path, old, before) !== supportPrint(after.path, now, after)) return true;
+    }
+    const others = this.changed.filter((file) => this.isTestCode(file) && file !== before.path && file !== after.path);
+    if (others.length === 0) return false;
+    const words = await this.wordsReachedFrom(after.path);
+    for (const file of others)
+      if ((await this.isUsed(file, after.path, words)) && (await this.differs(file, supportPrint))) return true;
+    return false;
+  }
+
+  /** Goes by names, so it may take a file for used that is not. */
+  private async isUsed(file: string, testFile: string, words: Set<string>): Promise<boolean> {
+    const { name } = path.posix.parse(file);
+    const language = languageOf(file);
+    if (language?.files.testSetupNames.some((pattern) => pattern.test(name))) return true;
+    // A snapshot is named after its test, or lies in a folder that is. A runner finds a mock of a module by itself.
+    if (!language && file.includes(path.posix.parse(testFile).name)) return true;
+    if (/(^|\/)__mocks__\//.test(file)) return true;
+    // A test is often named like the source, which every test of that source names too.
+    if (words.has(isTestFile(file) ? name : stemOf(file))) return true;
+    // Swift and Kotlin need no import to use what another file declares.
+    const text =
+      language && language.layers.typePerFileExtensions.length > 0 ? (await this.versionsOf(file)).join("\n") : "";
+    return [...text.matchAll(TOP_LEVEL_NAME)].some(([, declared = ""]) => words.has(declared));
+  }
+
+  /** The words of the test file, of the helpers that it names, and so on. */
+  private async wordsReachedFrom(testFile: string): Promise<Set<string>> {
+    const [, to] = this.commits;
+    const unread = new Set(
+      (await this.git.trackedFiles(to)).filter(
+        (file) => languageOf(file) && this.isTestCode(file) && !isTestFile(file),
+      ),
+    );
+    const words = new Set<string>();
+    for (let next = [testFile]; next.length > 0; next = [...unread].filter((file) => words.has(stemOf(file)))) {
+      for (const file of next) unread.delete(file);
+      for (const text of (
+        await textsOf(
+          this.git,
+          next.map((file) => `${to}:${file}`),
+        )
+      ).values())
+        for (const [word] of [...text.matchAll(/\w+/g), ...text.matchAll(/[\w-]+/g)]) words.add(word);
+    }
+    return words;
+  }
+
+  private differs(file: string, print: (path: string, text: string) => string): Promise<boolean> {
+    const differs =
+      this.prints.get(file) ?? this.versionsOf(file).then(([old, now]) => print(file, old) !== print(file, now));
+    this.prints.set(file, differs);
+    return differs;
+  }
+
+  /** A file that is not there is empty. */
+  private async versionsOf(before: string, after = before): Promise<[string, string]> {
+    const [from, to] = this.commits;
+    return [(await this.git.readFile(from, before)) ?? "", (await this.git.readFile(to, after)) ?? ""];
+  }
+}
+
+function codePrint(file: string, text: string): string {
+  const source = readTestSource(file, text);
+  return source ? fingerprint(source.root) : text;
+}
+
+/** How other code names the file. An index stands for its folder. */
+function stemOf(file: string): string {
+  const stem = path.posix.basename(file).split(".", 1).join();
+  return languageOf(file)?.files.indexNames.includes(stem) ? path.posix.basename(path.posix.dirname(file)) : stem;
+}

@@ -1,0 +1,39 @@
+import { db, type Prisma, type TestedCommit, type Transaction } from "@/lib/platform/database";
+
+export type RecentCommit = Omit<TestedCommit, "passedRows">;
+
+/** A commit that is tested in three variants takes three of these. */
+export const KEPT_COMMITS = 500;
+
+export async function saveTestedCommit(tx: Transaction, values: Prisma.TestedCommitCreateManyInput): Promise<void> {
+  const { repositoryId, commit, variant } = values;
+  await tx.testedCommit.upsert({
+    where: { repositoryId_commit_variant: { repositoryId, commit, variant } },
+    create: values,
+    update: values,
+    select: { id: true },
+  });
+}
+
+/** In the order in which their first results came. */
+export function loadRecentCommits(repositoryId: string): Promise<RecentCommit[]> {
+  return db().testedCommit.findMany({ where: { repositoryId }, omit: { passedRows: true }, orderBy: { id: "asc" } });
+}
+
+export async function forgetOldCommits(repositoryId: string): Promise<void> {
+  await db().$executeRaw`
+    delete from "TestedCommit" where id in (
+      select id from "TestedCommit" where "repositoryId" = ${repositoryId} order by id desc offset ${KEPT_COMMITS})`;
+}
+
+/** Times differ a little in every run. Only a clear change is written, so that a run does not rewrite every case. */
+export async function recordDurations(tx: Transaction, durationsMs: Map<number, number>): Promise<void> {
+  if (durationsMs.size === 0) return;
+  await tx.$executeRaw`
+    update "MergedCase" test set "durationMs" = ran.ms
+    from unnest(${[...durationsMs.keys()]}::int[], ${[...durationsMs.values()]}::float[]) as ran(id, ms)
+    where test.id = ran.id and test.id in (
+      select id from "MergedCase" join unnest(${[...durationsMs.keys()]}::int[], ${[...durationsMs.values()]}::float[]) as now(id, ms) using (id)
+      where "durationMs" is null or abs(ms - "durationMs") > greatest("durationMs" * 0.1, 1)
+      for no key update of "MergedCase" skip locked)`;
+}

@@ -1,0 +1,62 @@
+/** Where a runner fills a row's values into a title. An escape counts too, since the title is known only as written. */
+const PLACEHOLDER = /%[sdifjoOpc#$%]|\$\{[^}]*\}|\$[A-Za-z_#][\w.]*|«.*»|\\(?:u\{\w+\}|u\w{4}|x\w\w|.)/;
+const PREFIX_LENGTH = 6;
+
+interface Pattern<Value> {
+  /** The text around its placeholders. */
+  pieces: string[];
+  value: Value;
+}
+
+/** XML turns a line break in an attribute into a space, and runners differ in what they trim. */
+function tidy(title: string): string {
+  return title.replace(/\s+/g, " ").trim();
+}
+
+/** Finds what a title belongs to, also where the title in the source has placeholders. */
+export class TitleIndex<Value> {
+  private readonly exact = new Map<string, Value[]>();
+  /** By how they start, or under "" if that is not known. */
+  private readonly patterns = new Map<string, Pattern<Value>[]>();
+
+  add(spellings: string[], value: Value): void {
+    for (const title of new Set(spellings.map(tidy))) {
+      append(this.exact, title, value);
+      const pieces = title.split(PLACEHOLDER);
+      const [first = ""] = pieces;
+      if (pieces.length > 1)
+        append(this.patterns, first.length < PREFIX_LENGTH ? "" : first.slice(0, PREFIX_LENGTH), { pieces, value });
+    }
+  }
+
+  /** `known` is how much of the title the source spells out: all of it, unless it is a row. */
+  find(reported: string): { value: Value; isRow: boolean; known: number }[] {
+    const title = tidy(reported);
+    const patterns = [title.slice(0, PREFIX_LENGTH), ""].flatMap((start) => this.patterns.get(start) ?? []);
+    return [
+      ...(this.exact.get(title) ?? []).map((value) => ({ value, isRow: false, known: title.length })),
+      ...patterns
+        .filter(({ pieces }) => fits(title, pieces))
+        .map(({ pieces, value }) => ({ value, isRow: true, known: pieces.join("").length })),
+    ];
+  }
+}
+
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** A regular expression could take very long on a made-up title. */
+function fits(title: string, pieces: string[]): boolean {
+  const [first = "", last = ""] = [pieces[0], pieces.at(-1)];
+  if (!title.startsWith(first) || !title.endsWith(last)) return false;
+  let position = first.length;
+  for (const piece of pieces.slice(1, -1)) {
+    const at = title.indexOf(piece, position);
+    if (at < 0) return false;
+    position = at + piece.length;
+  }
+  return position <= title.length - last.length;
+}

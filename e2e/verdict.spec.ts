@@ -1,6 +1,7 @@
 import { expect, test } from "@playwright/test";
 import { addGeneratedHistory } from "@/cli/history/add-generated-history";
 import { db } from "@/lib/platform/database";
+import { emptyEvidence } from "@/lib/verification/verdict";
 import { expectSoundScreen } from "./support/accessibility";
 import { startApp } from "./support/app";
 import { goTo } from "./support/navigation";
@@ -175,4 +176,25 @@ test("a screen that is being replaced takes no verdict", async ({ page }) => {
   });
 
   expect(await verdictsOn(pull)).toBe(0);
+});
+
+test("a pull request that removes a flaky test says why, and what is lost", async ({ page }) => {
+  const pull = pulls.at(-1);
+  await changeEvidence(pull, ({ mutants: [fault] }) => ({
+    ...emptyEvidence("full"),
+    flake: {
+      ...{ remedy: "remove", path: "Tests/CartTests.swift", name: `CartTests › ${MARKUP}` },
+      history: "The case both passed and failed on `1a2b3c4`.\n\n```\nExpected 5\n```\n\nIt could not be made to fail.",
+      faults: { caught: 3, tried: 12, possible: 12, lost: [{ ...fault, outcome: "survived" }] },
+    },
+  }));
+
+  await page.goto(`${home}/pulls/${pull.number}`);
+
+  const card = section(page, "Removes a flaky test");
+  await expect(card).toContainText(MARKUP);
+  await expect(card).toContainText("No other case of its file was seen to catch 1 of them");
+  await expect(card.getByRole("listitem")).toHaveCount(1);
+  await expect(section(page, "Evidence")).toBeHidden();
+  await expectSoundScreen(page, "flake-removal");
 });

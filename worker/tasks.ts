@@ -1,4 +1,6 @@
+import { fixFlakes } from "@/lib/after-merge/fix-flakes";
 import { followMerged } from "@/lib/after-merge/follow-merged";
+import { reproduceFlake } from "@/lib/after-merge/reproduce-flake";
 import { runMergedTests } from "@/lib/after-merge/results/run-merged-tests";
 import { reclassify } from "@/lib/coverage/history/reclassify";
 import { openRepository } from "@/lib/forge/open-repository";
@@ -39,6 +41,8 @@ export const TASKS: JobHandlers = showingProblems({
   "list-campaigns": listCampaigns,
   "send-lessons": ({ repositoryId }) => sendLessons(repositoryId),
   "announce-bug": ({ bugId }) => announceBug(bugId),
+  "fix-flakes": ({ repositoryId }) => fixFlakes(repositoryId),
+  "reproduce-flake": ({ flakeId }, shutdown) => reproduceFlake(flakeId, shutdown),
   "draft-lessons": ({ repositoryId }, shutdown) => draftLessons(repositoryId, shutdown),
   "search-candidates": searchCampaign,
   "backfill-campaign": backfillCampaign,

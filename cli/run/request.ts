@@ -41,6 +41,8 @@ const NOTHING_TO_TEST = "Commit your code on a branch of its own first, or name 
 export async function readRequest(dir: string, folder: LocalFolder, options: RequestOptions): Promise<BatchRequest> {
   const git = new Git(folder.location);
   const campaign = campaignNamed(options.campaign ?? DEFAULT_CAMPAIGN, folder.config);
+  if (campaign.startedBy)
+    throw new CoverloopError("bad-input", `This command cannot run the campaign ${campaign.name}.`, campaign.startedBy);
   const branch = options.changed ? await ownBranch(git, campaign) : undefined;
   const baseBranch = branch?.name ?? folder.defaultBranch;
   const howToAdd = branch

@@ -11,7 +11,11 @@ import { splitFirstSentence } from "@/lib/platform/text";
 import { describeTarget, percentOf } from "@/lib/verification/describe-evidence";
 import { type Evidence, faultScore } from "@/lib/verification/verdict";
 
-const LEVELS: Record<Evidence["level"], string> = { full: "Full proof", tests: "Tests only", "ci-only": "CI only" };
+export const LEVELS: Record<Evidence["level"], string> = {
+  full: "Full proof",
+  tests: "Tests only",
+  "ci-only": "CI only",
+};
 const SUMMARY = "text-muted hover:text-ink";
 
 /** The classes of a `dl` of labelled facts. */

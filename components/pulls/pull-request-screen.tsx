@@ -16,6 +16,7 @@ import { Loaded } from "@/components/ui/states";
 import type { PullRequestDetail } from "@/lib/insights/pulls/pull-request";
 import { Changes } from "./changes";
 import { EvidenceCard } from "./evidence-card";
+import { FlakeCard } from "./flake-card";
 import { History } from "./history";
 import { PinnedCard } from "./pinned-card";
 import { CHOICES, type Choice, type PendingReview, ReviewDialog, useReviewKeys } from "./review-dialog";
@@ -108,7 +109,7 @@ function PullRequest({
             {pull.suspectedBugs.map((bug) => (
               <BugCard key={bug.id} {...bug} title="The agent suspects a bug" />
             ))}
-            <EvidenceCard {...pull} />
+            {evidence?.flake ? <FlakeCard evidence={evidence} flake={evidence.flake} /> : <EvidenceCard {...pull} />}
           </div>
           <div className={`${COLUMN} xl:row-span-2`}>
             <StatusCard {...pull} />

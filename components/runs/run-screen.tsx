@@ -19,6 +19,7 @@ import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { Elapsed, RelativeTime } from "@/components/ui/time";
 import type { RunDetail } from "@/lib/insights/runs/runs";
+import { FIX_FLAKE_CAMPAIGN, REMOVE_FLAKE_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { FaultCount } from "./fault-count";
 import { Rounds } from "./rounds";
 import { RunActions } from "./run-actions";
@@ -27,6 +28,10 @@ import { Timeline, Transcript } from "./timeline";
 import { useRunEvents } from "./use-run-events";
 
 const TABS = ["events", "transcript", "rounds", "brief"] as const;
+const FLAKE_VERBS = new Map([
+  [FIX_FLAKE_CAMPAIGN, "Fix"],
+  [REMOVE_FLAKE_CAMPAIGN, "Remove"],
+]);
 
 export function RunScreen(): ReactNode {
   const { api, href } = useRepository();
@@ -40,7 +45,7 @@ export function RunScreen(): ReactNode {
   return (
     <Page
       parent={{ label: "Runs", href: `${href}/runs` }}
-      title={run ? `${TASK_NAMES[run.task]}: ${run.paths.map(fileName).join(", ")}` : "Run"}
+      title={run ? titleOf(run) : "Run"}
       actions={run && <RunActions run={run} events={events.data} />}
     >
       <Loaded query={query}>
@@ -84,6 +89,12 @@ export function RunScreen(): ReactNode {
       </Loaded>
     </Page>
   );
+}
+
+function titleOf({ task, campaign, paths }: Json<RunDetail>): string {
+  const verb = task === "write" && FLAKE_VERBS.get(campaign);
+  if (verb) return `${verb} a flaky test: ${fileName(paths.at(-1) ?? "")}`;
+  return `${TASK_NAMES[task]}: ${paths.map(fileName).join(", ")}`;
 }
 
 function RunOverview({

@@ -2,7 +2,7 @@ import type { Gaps } from "@/lib/coverage/report";
 import type { RepositoryConfig } from "@/lib/settings/repository-config";
 import type { Settings } from "@/lib/settings/settings";
 import type { ShownFailure } from "@/lib/verification/show-failure";
-import type { TargetFile } from "@/lib/verification/target";
+import type { Target, TargetFile } from "@/lib/verification/target";
 import type { Verdict } from "@/lib/verification/verdict";
 import type { VerificationRequest } from "@/lib/verification/verify-change";
 import type { Commands } from "@/lib/workspace/commands";
@@ -44,7 +44,9 @@ export interface Campaign {
   name: string;
   goal: string;
   finder: Finder;
-  title(paths: string[]): string;
+  /** How its runs are started, if the command line cannot start one. */
+  startedBy?: string;
+  title(paths: string[], target?: Target): string;
   /** What the audit log says of a file that a dry run would have started. */
   dryRunAction: string;
   /** Opens the pull request's description. */
@@ -59,6 +61,10 @@ export interface Campaign {
   measuresStrength?: boolean;
   /** Throws if no change could be verified, so that no agent is paid for one. */
   requireVerifiable(settings: Settings, commands: Commands): void;
+  /** The tree of a first round that needs no agent. An agent gets the later rounds if that one is turned down. */
+  draft?(git: Git, commit: string, target?: Target): Promise<string>;
+  /** Its agent is not asked for blockers, because the campaign has its own way to give up. */
+  takesNoReports?: boolean;
   /** The part of its instructions that is the same for every file. It names the prompt's version. */
   wording(assignment: Assignment): Promise<string>;
   /** The rules and the context that every prompt of the campaign carries. */

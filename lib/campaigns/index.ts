@@ -3,6 +3,7 @@ import { PRESET_NAMES } from "@/lib/settings/campaign-names";
 import type { RepositoryConfig } from "@/lib/settings/repository-config";
 import type { Campaign } from "./campaign";
 import { declaredCampaign } from "./declared";
+import { fixFlakyTest, removeFlakyTest } from "./flaky-tests";
 import { lessonsToSkill } from "./lessons-to-skill";
 import { unitTests } from "./unit-tests";
 
@@ -21,7 +22,7 @@ export function campaignsOf({ campaigns }: Declarations): Campaign[] {
 /** A preset can be run by its name without being declared. */
 export function campaignNamed(name: string, config: Declarations = { campaigns: {} }): Campaign {
   const known = [...campaignsOf(config), ...PRESET_NAMES.map((preset) => declaredCampaign(preset, { preset }))];
-  const campaign = [...known, lessonsToSkill].find((candidate) => candidate.name === name);
+  const campaign = [...known, lessonsToSkill, fixFlakyTest, removeFlakyTest].find((each) => each.name === name);
   if (campaign) return campaign;
   throw new CoverloopError(
     "bad-input",

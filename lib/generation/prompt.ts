@@ -37,8 +37,8 @@ export async function promptFor(
   const { run, campaign, config, mirror, tip, lessons, settings } = context;
   const files = await db().sourceFile.findMany({ where: { repositoryId: run.repositoryId, path: { in: run.paths } } });
   const sources = run.paths.map((path) => ({
+    ...targetOf(run)?.find((file) => file.path === path),
     path,
-    functions: targetOf(run)?.find((file) => file.path === path)?.functions,
     // The tests that have passed have closed most of the report's gaps, and an engineer's change has moved its lines.
     gaps:
       weaknesses || run.parentChange ? null : ((files.find((file) => file.path === path)?.gaps ?? null) as Gaps | null),

@@ -12,6 +12,11 @@ export const REVIEWER_CHOICES = `## Your four choices
 - **Reassign** it to someone who knows this code better.
 - **Close it with feedback.** Your comment is kept, and the file is left alone for a while.`;
 
+const FLAKE_CHOICES = REVIEWER_CHOICES.replace(
+  "the file is left alone for a while",
+  "Coverloop proposes no more for this flake",
+);
+
 function draftChoices(parentNumber: number, requester?: string | null): string {
   return `## Your choices
 
@@ -92,6 +97,6 @@ export function pullRequestBody({
         .map(describeBug),
       why: describeChoice(paths, brief),
     }),
-    parentNumber ? draftChoices(parentNumber, requester) : REVIEWER_CHOICES,
+    parentNumber ? draftChoices(parentNumber, requester) : evidence.flake ? FLAKE_CHOICES : REVIEWER_CHOICES,
   );
 }

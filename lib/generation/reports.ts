@@ -48,8 +48,8 @@ const BUG = `If the code under test looks wrong, write no test that pins the wro
 Coverloop moves the failing cases into a report for a person, and delivers the rest. So import and declare nothing that only they use. \`doubted\` names the few lines that are wrong, in functions that the failing cases use. Their faults then do not count. Several bugs go into the one report.`;
 
 /** An agent may report a blocker or a bug only before there is a pull request. A repair either succeeds or fails. */
-export function mayReport({ run }: RunContext): boolean {
-  return run.pullRequestId === null;
+export function mayReport({ run, campaign }: RunContext): boolean {
+  return run.pullRequestId === null && !campaign.takesNoReports;
 }
 
 export function reportingInstructions({ campaign }: RunContext, { mayBeBlocked = true } = {}): string {

@@ -8,6 +8,7 @@ import { BUG_NOT_SHOWN } from "@/lib/verification/show-failure";
 import { describeFailures, emptyEvidence, type Failure } from "@/lib/verification/verdict";
 import { applyPatch, binaryPatch, changedFiles, createCommit } from "@/lib/workspace/changes";
 import { requireRoom } from "@/lib/workspace/errors";
+import { storeDraftedRound } from "./drafted-round";
 import { promptFor, type Start } from "./prompt";
 import { mayReport, Report, readReport } from "./reports";
 import { agentOptions, BASE_REWRITTEN, type RunContext, type RunOutcome } from "./run-context";
@@ -126,12 +127,14 @@ async function recordRefusal(
   log.add({ kind: "problem", text: `Verification failed: ${failures[0]?.code}`, detail: describeFailures(failures) });
 }
 
+/** The round, if it is stored or can be made without an agent. */
 async function storedRound(
-  { run, mirror }: RunContext,
+  context: RunContext,
   number: number,
   start: string,
 ): Promise<WrittenRound | RunOutcome | null> {
-  const round = await findRound(run.id, number);
+  const { run, mirror } = context;
+  const round = (await findRound(run.id, number)) ?? (number === 1 && (await storeDraftedRound(context, start)));
   if (!round) return null;
   try {
     return { ...round, status: "written", tree: await applyPatch(mirror.git, start, round.patch) };

@@ -26,7 +26,7 @@ export function branchOf(run: Run): string {
 function titleOf({ run, campaign }: PublishContext): string {
   const instalment = targetOf(run)?.[0]?.instalment;
   const isOneOfSeveral = instalment && (instalment.number > 1 || instalment.later.length > 0);
-  return campaign.title(run.paths) + (isOneOfSeveral ? `, part ${instalment.number}` : "");
+  return campaign.title(run.paths, targetOf(run)) + (isOneOfSeveral ? `, part ${instalment.number}` : "");
 }
 
 /** Has the agent write a change for the run's files, pushes it once it is verified, and opens the pull request. */

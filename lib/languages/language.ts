@@ -73,6 +73,8 @@ export interface Language<Id extends LanguageId = LanguageId> {
   lintFindings: RegExp[];
   /** Whether two test files that declare a type of the same name break the build. `lib/toolchains/swift` finds such types. */
   typeNamesCanClash: boolean;
+  /** Whether a file can use what another declares without importing that file. */
+  sharesNames: boolean;
 }
 
 /** Where ast-grep gets the language's grammar: from an npm package, or from those that are built into it. */

@@ -20,6 +20,6 @@ export function readTestSource(path: string, text: string): TestSource | null {
 }
 
 /** A case's name, after those of the suites around it. */
-export function fullName({ suites, name }: TestCase): string {
+export function fullName({ suites, name }: Pick<TestCase, "suites" | "name">): string {
   return [...suites, name].join(" › ");
 }

@@ -10,7 +10,10 @@ export function withoutCases({ text, cases }: TestSource, unwanted: Set<TestCase
   const cuts = cases
     .filter((testCase) => unwanted.has(testCase))
     .map(({ node }) => ancestors(node).findLast(holdsNoKeptCase) ?? node);
+  return withoutNodes(text, cuts);
+}
 
+export function withoutNodes(text: string, cuts: Node[]): string {
   let rest = text;
   for (const { start, end } of [...new Set(cuts)].sort((a, b) => b.start - a.start))
     rest = withoutLeadIn(rest.slice(0, start)) + rest.slice(end);

@@ -1,6 +1,7 @@
 import { db, type LessonCase } from "@/lib/platform/database";
 import { abridge } from "@/lib/platform/text";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import { NO_BETTER } from "@/lib/verification/verify-change";
 
 const LOOKS_BACK_MS = 90 * DAY_MS;
@@ -57,7 +58,7 @@ export async function recurringCauses(repositoryId: string, minCases: number): P
     ), newest as (
       select distinct on (cause, attempt) campaign, cause, cause || ' ' || attempt as key, path, left(text, 4000) as text,
         "runId", number, "seenAt"
-      from seen order by cause, attempt, "seenAt" desc
+      from seen where campaign <> all(${FLAKE_CAMPAIGNS}::text[]) order by cause, attempt, "seenAt" desc
     )
     select * from newest
     where key not in (select key from "LessonCase" join "Lesson" on id = "lessonId" where "repositoryId" = ${repositoryId})

@@ -26,6 +26,8 @@ export const JOBS = {
   "list-campaigns": { builds: false, payload: ofRepository },
   "send-lessons": { builds: false, payload: ofRepository },
   "announce-bug": { builds: false, payload: z.object({ bugId: z.number() }) },
+  "fix-flakes": { builds: false, payload: ofRepository },
+  "reproduce-flake": { builds: true, payload: ofRepository.extend({ flakeId: z.number() }) },
   "draft-lessons": { builds: true, payload: ofRepository },
   "search-candidates": { builds: true, payload: ofRepository.extend({ campaign: z.string() }) },
   "backfill-campaign": { builds: true, payload: ofRepository.extend({ campaign: z.string() }) },

@@ -2,5 +2,11 @@ export const PRESET_NAMES = ["snapshot-tests", "mvvm", "swiftui", "kotlin-corout
 
 export type PresetName = (typeof PRESET_NAMES)[number];
 
+export const FIX_FLAKE_CAMPAIGN = "fix-flaky-test";
+export const REMOVE_FLAKE_CAMPAIGN = "remove-flaky-test";
+
+/** They look after merged tests and add none, so no figure for new tests counts them. */
+export const FLAKE_CAMPAIGNS = [FIX_FLAKE_CAMPAIGN, REMOVE_FLAKE_CAMPAIGN];
+
 /** No declared campaign may take one of these. */
-export const BUILT_IN_NAMES = ["unit-tests", "lessons-to-skill"];
+export const BUILT_IN_NAMES = ["unit-tests", "lessons-to-skill", ...FLAKE_CAMPAIGNS];

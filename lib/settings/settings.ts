@@ -169,6 +169,14 @@ export const Settings = z.strictObject({
     })
     .prefault({}),
 
+  flakes: z
+    .strictObject({
+      fix: z.boolean().default(true).describe("Whether Coverloop fixes or removes a test of its own that flakes."),
+      maxOpen: count(3).describe("Most flaky tests that are being worked on or have an open pull request."),
+      reproductionRuns: count(60).describe("Most varied runs in which a flaky test is to fail again."),
+    })
+    .prefault({}),
+
   verification: z
     .strictObject({
       level: z

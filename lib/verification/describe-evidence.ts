@@ -1,11 +1,13 @@
 import { abridge, codeBlock, codeSpan, folded, paragraphs, plural, section, shortened } from "@/lib/platform/text";
 import { describePinned } from "./describe-pinned";
+import { describeCase, describeEffect, headingOf } from "./flakes/describe-flake";
 import { needlessCases } from "./pinned-down";
 import type { Target } from "./target";
 import {
   type Evidence,
   type FaultOutcome,
   type FaultResult,
+  type FlakeEvidence,
   faultScore,
   type NeedlessCase,
   type ProofLevel,
@@ -142,7 +144,7 @@ function describeEquivalents(faults: FaultResult[], most: number): string | fals
   );
 }
 
-function describeRuns({ runs, variations = [] }: Evidence): string | false {
+export function describeRuns({ runs, variations = [] }: Evidence): string | false {
   const varied = variations.length > 0 ? `, varying the ${new Intl.ListFormat("en-GB").format(variations)}` : "";
   return runs.total > 0 && `${runs.passed} of ${runs.total}${varied}`;
 }
@@ -185,6 +187,7 @@ export interface EvidenceContext {
 
 /** The evidence for a reviewer, in Markdown, in the same order as in the dashboard. Its lists shrink until it fits. */
 export function describeEvidence(evidence: Evidence, { later, bugs = [], why }: EvidenceContext = {}): string {
+  if (evidence.flake) return describeFlakeEvidence(evidence, evidence.flake);
   const facts = factsOf(evidence);
   const list = (isWanted: (label: string) => boolean): string =>
     facts.flatMap(([label, fact]) => (isWanted(label) ? `- **${label}:** ${fact}` : [])).join("\n");
@@ -207,6 +210,26 @@ export function describeEvidence(evidence: Evidence, { later, bugs = [], why }: 
     );
     if (text.length <= MAX_LENGTH || most === 1) return abridge(text, MAX_LENGTH);
   }
+}
+
+function describeFlakeEvidence(evidence: Evidence, flake: FlakeEvidence): string {
+  const lost = flake.faults?.lost ?? [];
+  const listed = lost.slice(0, FAULTS_IN_A_PULL_REQUEST);
+  return paragraphs(
+    section("The flaky test", describeCase(flake), flake.history),
+    section(
+      headingOf(flake),
+      describeEffect(flake, evidence.level),
+      listed.length > 0 && describeFaults(listed),
+      lost.length > listed.length && `The dashboard shows the other ${lost.length - listed.length}.`,
+    ),
+    section(
+      "What was checked",
+      factsOf(evidence)
+        .map(([label, fact]) => `- **${label}:** ${label === "Proof level" ? evidence.level : fact}`)
+        .join("\n"),
+    ),
+  );
 }
 
 /** For evidence with a strength and no fault that is still open. */

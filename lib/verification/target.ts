@@ -1,4 +1,5 @@
 import type { Fault } from "@/lib/languages/faults/fault";
+import type { FlakyCase } from "./flakes/flaky-case";
 
 /** The code that a change must test. It is fixed before the tests are written, so that they cannot choose it. */
 export type Target = TargetFile[];
@@ -10,6 +11,8 @@ export type TargetFile = {
   /** Set if the file is so large that it is done in several pull requests. */
   instalment?: Instalment;
   doubted?: DoubtedCode[];
+  /** Set for the test file whose flaky case the change fixes or removes. */
+  flaky?: FlakyCase;
 };
 
 export type Instalment = {

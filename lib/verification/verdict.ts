@@ -83,6 +83,16 @@ export interface NeedlessCase {
 
 export type VariationKind = "time zone" | "locale" | "date" | "order";
 
+export interface FlakeEvidence {
+  remedy: "fix" | "remove";
+  path: string;
+  name: string;
+  /** What CI saw, how the case was made to fail, and why it is removed. Markdown. */
+  history: string;
+  /** Null if no fault was planted. `lost` are those that only a removed case caught. */
+  faults: { caught: number; tried: number; possible: number; lost: FaultResult[] } | null;
+}
+
 /** What a reviewer is shown. Plain JSON, filled as far as verification got. */
 export interface Evidence {
   level: ProofLevel;
@@ -112,6 +122,8 @@ export interface Evidence {
   copies?: NeedlessCase[];
   /** Places that the guard could not parse, and left to the judge. */
   unchecked?: { path: string; line: number }[];
+  /** Set if the change fixes or removes a flaky case. It then adds no tests, and has no strength of its own. */
+  flake?: FlakeEvidence;
   /** Why the judge accepted or rejected; null until it has. */
   judgeReason: string | null;
 }

@@ -45,6 +45,7 @@ export interface RouteModules {
   "/repositories/*/files/include": typeof import("../v1/repositories/[repositoryId]/files/include/route");
   "/repositories/*/files/lift": typeof import("../v1/repositories/[repositoryId]/files/lift/route");
   "/repositories/*/files/requeue": typeof import("../v1/repositories/[repositoryId]/files/requeue/route");
+  "/repositories/*/flakes/*/fix": typeof import("../v1/repositories/[repositoryId]/flakes/[id]/fix/route");
   "/repositories/*/goals": typeof import("../v1/repositories/[repositoryId]/goals/route");
   "/repositories/*/halt": typeof import("../v1/repositories/[repositoryId]/halt/route");
   "/repositories/*/home": typeof import("../v1/repositories/[repositoryId]/home/route");

@@ -23,6 +23,7 @@ const PHRASES: Record<string, string> = {
   "cancelled-run": "cancelled the run on",
   "retried-run": "retried the run on",
   "cleared-blocker": "cleared the blocker",
+  "asked-to-fix": "asked for a fix of the flaky test",
   "marked-fixed": "marked as fixed the suspected bug in",
   "marked-intended": "marked as intended the suspected bug in",
   "marked-away": "marked as away",

@@ -14,6 +14,20 @@ const TargetFileView = z.object({
     .describe("Lines that do not count, because of a suspected bug."),
 });
 
+const FaultView = z.object({
+  path: z.string(),
+  line: z.int(),
+  operator: z.string(),
+  outcome: z.enum(["killed", "survived", "timeout", "unreached", "did-not-build"]),
+  original: z.string(),
+  mutated: z.string(),
+  function: z.string().optional(),
+  equivalent: z
+    .string()
+    .optional()
+    .describe("The agent's reason why no test could catch it. It still counts as missed."),
+});
+
 export const EvidenceView = z.object({
   level: z.enum(["full", "tests", "ci-only"]),
   testFiles: z.array(z.string()),
@@ -31,21 +45,7 @@ export const EvidenceView = z.object({
       newlyCovered: z.array(z.int()).nullable(),
     }),
   ),
-  mutants: z.array(
-    z.object({
-      path: z.string(),
-      line: z.int(),
-      operator: z.string(),
-      outcome: z.enum(["killed", "survived", "timeout", "unreached", "did-not-build"]),
-      original: z.string(),
-      mutated: z.string(),
-      function: z.string().optional(),
-      equivalent: z
-        .string()
-        .optional()
-        .describe("The agent's reason why no test could catch it. It still counts as missed."),
-    }),
-  ),
+  mutants: z.array(FaultView),
   mutantsPlanned: z.int().nullable(),
   strength: z
     .object({
@@ -61,6 +61,19 @@ export const EvidenceView = z.object({
   behaviours: z
     .array(z.object({ name: z.string(), file: z.string(), catches: z.int(), faults: z.array(z.int()) }))
     .optional(),
+  flake: z
+    .object({
+      remedy: z.enum(["fix", "remove"]),
+      path: z.string(),
+      name: z.string(),
+      history: z.string().describe("What CI saw, how the case was made to fail, and why it is removed. Markdown."),
+      faults: z
+        .object({ caught: z.int(), tried: z.int(), possible: z.int(), lost: z.array(FaultView) })
+        .nullable()
+        .describe("Null if no fault was planted. `lost` are those that only a removed case caught."),
+    })
+    .optional()
+    .describe("Set if it fixes or removes a flaky test. It then adds no tests."),
   judgeReason: z.string().nullable(),
 }) satisfies z.ZodType<Evidence>;
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { LAYER_GROUPS, layersOf } from "@/lib/layers/groups";
 import { joinSql, type Sql, sql } from "@/lib/platform/sql";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import { periodOf, RangeQuery } from "../range";
 
 export const ResultsQuery = RangeQuery.extend({
@@ -24,7 +25,7 @@ export const TEST_AMOUNTS = [
 
 /**
  * The rows from which every result is worked out, one for each attempt that was under way at some time in the range.
- * An attempt is a pull request with all its runs, or a run that has opened none.
+ * An attempt is a pull request with all its runs, or a run that has opened none. Work on a flaky test is none.
  *
  * Each row says how things stood at the end of the range, and holds only the amounts that count in the range. So a
  * figure is a plain sum or count of one column. Only what has become of its merged tests is as of now.
@@ -88,5 +89,6 @@ export function attemptsIn(repositoryId: string, { group = "app", ...range }: Re
     from (${pullRequests} union all ${runsAlone}) attempt
       left join "ReportedPath" file on file."repositoryId" = ${repositoryId} and file.path = paths[1]
     where least("startedAt", "endedAt") < ${until} and ("endedAt" is null or "endedAt" >= ${from} or "costUsd" is not null)
+      and campaign <> all(${FLAKE_CAMPAIGNS}::text[])
       and (${group === "app"} or ${layer} = any(${[...layersOf(group)]}::text[]))`;
 }

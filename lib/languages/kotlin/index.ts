@@ -55,4 +55,5 @@ export const kotlin: Language<"kotlin"> = {
   privateDeclarations: (text) => [...text.matchAll(PRIVATE_DECLARATION)],
   lintFindings,
   typeNamesCanClash: false,
+  sharesNames: true,
 };

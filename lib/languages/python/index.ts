@@ -56,4 +56,5 @@ export const python: Language<"python"> = {
   privateDeclarations: (text) => [...text.matchAll(PRIVATE_DECLARATION)],
   lintFindings,
   typeNamesCanClash: false,
+  sharesNames: false,
 };

@@ -57,4 +57,5 @@ export const swift: Language<"swift"> = {
   privateDeclarations: (text) => [...text.matchAll(PRIVATE_DECLARATION)],
   lintFindings,
   typeNamesCanClash: true,
+  sharesNames: true,
 };

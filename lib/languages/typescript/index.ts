@@ -60,4 +60,5 @@ export const typescript: Language<"typescript"> = {
   privateDeclarations: (text) => (/^(import|export)\b/m.test(text) ? [...text.matchAll(PRIVATE_DECLARATION)] : []),
   lintFindings,
   typeNamesCanClash: false,
+  sharesNames: false,
 };

@@ -6,6 +6,7 @@ import { type ForgePullRequest, RateLimited } from "@/lib/forge/forge";
 import { type OpenRepository, openRepository } from "@/lib/forge/open-repository";
 import { db, type PullRequest, type Repository } from "@/lib/platform/database";
 import { enqueue } from "@/lib/queue/jobs";
+import { lookAtFlakes } from "@/lib/records/after-merge/flake-work";
 import { followSoon } from "@/lib/records/after-merge/following";
 import { isDecisionRecorded } from "@/lib/records/pulls/decisions";
 import { stopStaleClock } from "@/lib/records/pulls/pull-requests";
@@ -45,6 +46,7 @@ export async function sweep(repositoryId: string): Promise<void> {
       if (current && (await isSettled(opened, pool, pullRequest, current).catch(() => false))) continue;
       await enqueue(db(), repository, "reconcile", { pullRequestId: pullRequest.id });
     }
+    await lookAtFlakes(repository);
     await forgetExpiredAnswers(repositoryId);
     await recordTestGrowth(opened);
     await followSoon(repository, opened.tip);

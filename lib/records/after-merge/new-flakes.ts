@@ -1,5 +1,6 @@
 import type { MergedCase, Repository, Transaction } from "@/lib/platform/database";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
+import { enqueue } from "@/lib/queue/jobs";
 import { refreshAfterMerge } from "./state";
 
 export interface NewFlake {
@@ -36,4 +37,5 @@ export async function recordFlakes(
     })),
   });
   await refreshAfterMerge(tx, [...new Set(started.map(({ testCase }) => testCase.pullRequestId))]);
+  await enqueue(tx, repository, "fix-flakes", { repositoryId });
 }

@@ -1,5 +1,6 @@
 import type { Transaction } from "@/lib/platform/database";
 import { storable } from "@/lib/platform/text";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 
 export interface CampaignFiles {
   repositoryId: string;
@@ -20,6 +21,8 @@ export async function startCooldown(
   { until, reason, author }: CooldownTerms,
 ): Promise<void> {
   const { repositoryId, campaign, paths } = files;
+  // A flake keeps its own record of what was turned down, and the next flaky case of the file need not wait.
+  if (FLAKE_CAMPAIGNS.includes(campaign)) return;
   await liftCooldown(tx, files);
   await tx.$executeRaw`
     insert into "Cooldown" ("repositoryId", campaign, path, until, reason, author)

@@ -2,6 +2,7 @@ import { db, lock, type Ownership, type PullRequest, type Run } from "@/lib/plat
 import { abridge, storable, storableJson } from "@/lib/platform/text";
 import { fromNow, HOUR_MS } from "@/lib/platform/time";
 import { enqueue } from "@/lib/queue/jobs";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import type { Target } from "@/lib/verification/target";
 import { beginFollowing } from "../after-merge/following";
 import { unblock } from "../blockers/blockers";
@@ -158,6 +159,8 @@ export async function recordEnd({ id }: PullRequest, { cooldown, closeComment, .
       await endRun(tx, run.id, "cancelled", `The pull request was ${ending.state}.`);
     }
     if (cooldown) await startCooldown(tx, ended, cooldown);
+    if (FLAKE_CAMPAIGNS.includes(ended.campaign))
+      await enqueue(tx, { id: ended.repositoryId, runner: null }, "fix-flakes", { repositoryId: ended.repositoryId });
   });
 }
 

@@ -1,6 +1,7 @@
 import { db, lock, type Repository, type Run, type Transaction } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { enqueue } from "@/lib/queue/jobs";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import { loadSettings } from "@/lib/settings/settings-store";
 import { liftCooldown } from "../files/cooldowns";
 import { audit } from "../operations/audit";
@@ -32,11 +33,14 @@ export function cancelRun(key: RunKey, actor: string): Promise<ActionOutcome> {
     if (!(await endRun(tx, run.id, "cancelled", `Cancelled by ${actor}.`)))
       throw new CoverloopError("conflict", "This run has ended already.");
     await auditRun(tx, run, actor, "cancelled-run");
-    const next = run.pullRequestId
-      ? "If its pull request still needs the work, another run starts."
-      : "Its file does not cool down, so the backfill may pick it again.";
-    return outcomeOf("done", "Cancelled the run.", next);
+    return outcomeOf("done", "Cancelled the run.", whatFollowsCancelling(run));
   });
+}
+
+function whatFollowsCancelling({ pullRequestId, campaign }: Run): string {
+  if (pullRequestId) return "If its pull request still needs the work, another run starts.";
+  if (FLAKE_CAMPAIGNS.includes(campaign)) return "The flaky test stays as it is.";
+  return "Its file does not cool down, so the backfill may pick it again.";
 }
 
 /** Makes a postponed run due now, or queues a new run in place of one that ended without success. */
@@ -69,6 +73,12 @@ async function queueAgain(tx: Transaction, run: FoundRun): Promise<string> {
 
 async function writeAgain(tx: Transaction, run: FoundRun): Promise<string> {
   const { repositoryId, campaign, paths, baseBranch, brief, parentNumber, parentChange, requester } = run;
+  if (FLAKE_CAMPAIGNS.includes(campaign))
+    throw new CoverloopError(
+      "conflict",
+      "A run on a flaky test is not retried here.",
+      "Once Coverloop has stopped, an admin can ask for a fix under After the merge.",
+    );
   // An exclusion takes this lock too, so it either comes first or finds the new run.
   await lock(tx, `claims:${repositoryId}`);
   const excluded = await tx.exclusion.findFirst({ where: { repositoryId, campaign, path: { in: paths } } });

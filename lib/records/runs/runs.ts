@@ -10,6 +10,7 @@ import {
 } from "@/lib/platform/database";
 import { storable } from "@/lib/platform/text";
 import { enqueue } from "@/lib/queue/jobs";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import type { Target } from "@/lib/verification/target";
 
 export const LIVE: RunStatus[] = ["queued", "running", "waiting"];
@@ -114,6 +115,8 @@ export async function endRun(tx: Transaction, id: string, status: RunEnding, rea
   if (run.publishing) await enqueue(tx, run.repository, "perform-run", { runId: id }, { priority: -1 });
   else await tx.claim.deleteMany({ where: { runId: id, pullRequestId: null } });
   if (run.pullRequestId) await enqueue(tx, run.repository, "reconcile", { pullRequestId: run.pullRequestId });
+  if (FLAKE_CAMPAIGNS.includes(run.campaign))
+    await enqueue(tx, run.repository, "fix-flakes", { repositoryId: run.repositoryId });
   if (run.parentNumber)
     await enqueue(tx, run.repository, "answer-trigger", { repositoryId: run.repositoryId, number: run.parentNumber });
   return true;

@@ -32,16 +32,21 @@ export async function prove(request: ProofRequest): Promise<Verdict> {
     if (failures.length > 0) return { outcome: "failed", failures, evidence };
     return { outcome: "passed", failures, evidence: renewed ?? evidence };
   } catch (error) {
-    if (!(error instanceof CoverloopError)) throw error;
-    const failure: Failure = { stage: "proof", code: "outage", message: error.message };
-    if (isLasting(error)) failure.lasting = true;
-    // Outcomes seen with a broken tool must not be shown as a score.
-    return {
-      outcome: "inconclusive",
-      failures: [failure],
-      evidence: { ...evidence, mutants: [], mutantsPlanned: null, strength: null },
-    };
+    return inconclusive(error, evidence);
   }
+}
+
+/** The verdict after a fault of the machine or the set-up. Any other error is thrown again. */
+export function inconclusive(error: unknown, evidence: Evidence): Verdict {
+  if (!(error instanceof CoverloopError)) throw error;
+  const failure: Failure = { stage: "proof", code: "outage", message: error.message };
+  if (isLasting(error)) failure.lasting = true;
+  // Outcomes seen with a broken tool must not be shown as a score.
+  return {
+    outcome: "inconclusive",
+    failures: [failure],
+    evidence: { ...evidence, mutants: [], mutantsPlanned: null, strength: null },
+  };
 }
 
 async function proveAfresh(request: ProofRequest, tests: NewTests, evidence: Evidence): Promise<Failure[]> {
@@ -68,6 +73,16 @@ function laterSteps({ sources, settings, editsTarget }: ProofRequest, tests: New
 
 async function perform(request: ProofRequest, tests: NewTests, evidence: Evidence, steps: Step[]): Promise<Failure[]> {
   if (evidence.level === "ci-only") return [];
+  const proof = await beginProof(request, tests, evidence);
+  for (const step of steps) {
+    const failures = await step(proof);
+    if (failures.length > 0) return failures;
+  }
+  return [];
+}
+
+/** Checks out the head, and reads the files under test. */
+export async function beginProof(request: ProofRequest, tests: NewTests, evidence: Evidence): Promise<Proof> {
   const { commands, head, sources } = request;
   const suite = new Suite(commands);
   await suite.checkout(head);
@@ -76,11 +91,5 @@ async function perform(request: ProofRequest, tests: NewTests, evidence: Evidenc
   for (const source of sources) if (tracked.includes(source)) texts.set(source, await suite.read(source));
   suite.code.push(...texts.values(), ...new Set(tests.cases.map(({ source }) => source.text)));
   const seen = { caseNames: new CaseNames(), faultlessMs: 0, switchesWork: false };
-  const proof: Proof = { ...request, ...seen, suite, tests, texts, tracked, evidence };
-
-  for (const step of steps) {
-    const failures = await step(proof);
-    if (failures.length > 0) return failures;
-  }
-  return [];
+  return { ...request, ...seen, suite, tests, texts, tracked, evidence };
 }

@@ -12,7 +12,7 @@ import { countRun, flaky } from "./runs";
 import { casesAlone, commandFor, shuffledBy, type Variation, variationsFor, variedRun } from "./variations";
 
 /** Unless the team has set a number. Thirty runs miss a test that fails one time in five about once in 800 proofs. */
-const RUNS = { least: 5, most: 30, budgetMs: 3 * MINUTE_MS };
+export const RUNS = { least: 5, most: 30, budgetMs: 3 * MINUTE_MS };
 /** With fewer, a test that fails by chance would often be blamed on a variation. */
 const CONFIRMATIONS = 2;
 const SAMPLED_OLD_FILES = 10;

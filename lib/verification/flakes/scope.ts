@@ -1,0 +1,98 @@
+import { printWithSupport, supportOf } from "@/lib/languages/case-dependencies";
+import type { TestCase } from "@/lib/languages/language";
+import { testCodeMatcher } from "@/lib/languages/test-files";
+import { fullName, type TestSource } from "@/lib/languages/test-source";
+import { codeSpan } from "@/lib/platform/text";
+import { isProjectFile } from "@/lib/toolchains/project-files";
+import { changedFiles, type FileChange } from "@/lib/workspace/changes";
+import type { ChangeRequest } from "../guard/change";
+import type { Failure } from "../verdict";
+import { type FlakyCase, type FoundCase, printOf, readTests } from "./flaky-case";
+import { filesUsing } from "./users";
+
+/** A runner loads such a file for every test, whether or not the test names it. */
+const LOADED_UNASKED = /(^|\/)__mocks__\/|(conftest|setup)[^/]*$/i;
+/** Where the case had no timeout, a new one up to this is shorter than any runner's default. */
+const SHORT_TIMEOUT_SECONDS = 1;
+
+export interface Scope extends ChangeRequest {
+  flaky: FlakyCase;
+  /** The case on the base. */
+  before: FoundCase;
+}
+
+/** Refuses a change to any other case, or to anything that a person's case relies on, and any longer timeout. */
+export async function checkScope(scope: Scope): Promise<Failure[]> {
+  const { git, base, head, before } = scope;
+  const failures: Failure[] = [];
+  // The guard checks that a project only registers new files.
+  for (const change of (await changedFiles(git, base, head)).filter(({ path }) => !isProjectFile(path))) {
+    const { path } = change;
+    const [was, is] = [await readTests(git, base, path), await readTests(git, head, path)];
+    const reason = await (path === before.source.path ? whyNotOwnFile(scope, is) : whyNotOther(scope, change, was, is));
+    if (reason) failures.push({ stage: "guard", code: "outside-case", path, message: reason });
+    if (waitsLonger(was, is)) {
+      const message = "A timeout is longer than before. Mend the cause instead of allowing more time.";
+      failures.push({ stage: "guard", code: "long-wait", path, message });
+    }
+  }
+  return failures;
+}
+
+function isOurs({ flaky }: Scope, testCase: TestCase): boolean {
+  return [flaky.print, ...flaky.ours].includes(printOf(testCase));
+}
+
+async function whyNotOwnFile(scope: Scope, after: TestSource | null): Promise<string | undefined> {
+  const { flaky, before } = scope;
+  const othersIn = (source: TestSource | null): TestCase[] =>
+    source?.cases.filter((testCase) => fullName(testCase) !== flaky.name) ?? [];
+  const remaining = othersIn(after);
+  for (const old of othersIn(before.source)) {
+    const name = codeSpan(fullName(old));
+    const index = remaining.findIndex((testCase) => printOf(testCase) === printOf(old));
+    const [now] = index < 0 ? [] : remaining.splice(index, 1);
+    if (!after || !now) return `The case ${name} was altered or removed. Put it back as it was.`;
+    if (!isOurs(scope, old) && printWithSupport(before.source, old) !== printWithSupport(after, now))
+      return `A person's case, ${name}, relies on a hook, a helper or an import that was added or changed. Put that back, and make the change inside the flaky case or in a helper of its own.`;
+  }
+  if (remaining[0])
+    return `The case ${codeSpan(fullName(remaining[0]))} is new or renamed. Add no case, and rename none.`;
+
+  const kept = new Set(after ? supportOf(after).map(({ print }) => print) : []);
+  const changed = supportOf(before.source).filter(({ print }) => !kept.has(print));
+  return whyShared(scope, await filesUsing(scope.git, scope.base, before.source, changed));
+}
+
+async function whyNotOther(
+  scope: Scope,
+  { path, status }: FileChange,
+  before: TestSource | null,
+  after: TestSource | null,
+): Promise<string | undefined> {
+  const refusal = "Only the flaky case may change, with the helpers that no person's test uses. Undo this change.";
+  const holdsCases = [before, after].some((source) => source?.cases.length);
+  if (holdsCases || !testCodeMatcher(scope.testPaths)(path) || LOADED_UNASKED.test(path)) return refusal;
+  if (status === "added") return undefined;
+  // A file that none names may be found in another way, by any test.
+  const users = before ? await filesUsing(scope.git, scope.base, before, supportOf(before)) : [];
+  return users.length === 0 ? refusal : whyShared(scope, users);
+}
+
+async function whyShared(scope: Scope, users: string[]): Promise<string | undefined> {
+  for (const file of users) {
+    const cases = (await readTests(scope.git, scope.base, file))?.cases ?? [];
+    if (cases.length === 0 || !cases.every((testCase) => isOurs(scope, testCase)))
+      return `A person's code in ${codeSpan(file)} may rely on what was changed here. Put that back, and give the flaky case a helper of its own.`;
+  }
+  return undefined;
+}
+
+function waitsLonger(before: TestSource | null, after: TestSource | null): boolean {
+  const longestFirst = (source: TestSource | null): number[] =>
+    (source?.language.waits(source, source.cases) ?? [])
+      .flatMap(({ kind, seconds = Number.MAX_VALUE }) => (kind === "timeout" ? seconds : []))
+      .sort((a, b) => b - a);
+  const old = longestFirst(before);
+  return longestFirst(after).some((seconds, index) => seconds > (old[index] ?? SHORT_TIMEOUT_SECONDS));
+}

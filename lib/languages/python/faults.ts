@@ -15,6 +15,8 @@ const DESCRIBES_THE_MODULE =
 function isInert(node: SyntaxNode): boolean {
   const kind = kindOf(node);
   if (kind === "if_statement") return NEVER_RUN_BY_TESTS.test(node.field("condition")?.text() ?? "");
+  // `f"{a + 1=}"` prints its own text, which a switch would change.
+  if (kind === "interpolation") return node.children().some((child) => kindOf(child) === "=");
   return kind === "assignment" ? DESCRIBES_THE_MODULE.test(node.text()) : DECLARATIVE.test(kind);
 }
 

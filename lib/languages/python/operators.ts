@@ -27,7 +27,13 @@ const TAKES_A_PATTERN = /^re\.(compile|match|fullmatch|search|sub|subn|split|fin
 /** These refuse `None` at once, so it would fail any test that gets there, whatever that asserts. */
 const REFUSES_NONE =
   /^(abs|all|any|bytes|cast|chr|dict|divmod|enumerate|filter|float|frozenset|[gs]etattr|hasattr|int|isinstance|issubclass|iter|len|list|map|max|min|next|open|ord|pow|range|reversed|round|set|sorted|sum|super|tuple|zip|(math|os|re|typing)\.[\w.]+|["'].*\.join)$/s;
-const EMPTY: Record<string, string> = { list: "[]", tuple: "()", set: "set()", dictionary: "{}" };
+const EMPTY: Record<string, string> = {
+  list: "[]",
+  tuple: "()",
+  expression_list: "()",
+  set: "set()",
+  dictionary: "{}",
+};
 
 /** Adds the brackets that keep the operands together, since `and` binds more tightly than `or`. */
 function swapLogic(node: SyntaxNode): Edit[] {
@@ -54,6 +60,10 @@ function changeText(node: SyntaxNode): Edit[] {
 function emptyCollection(node: SyntaxNode): Edit[] {
   // These name types or variables, and hold no data.
   if (/^(except_clause|as_pattern_target|delete_statement|with_item)$/.test(kindOf(node.parent()))) return [];
+  // Unpacking an empty one would crash any test.
+  const isUnpacked =
+    kindOf(node.parent()) === "assignment" && /^(pattern_list|\w+_pattern)$/.test(kindOf(node.parent()?.field("left")));
+  if (isUnpacked) return [];
   const filled = kindOf(node) === "list" && '["fault"]';
   return replacing(node, "collection", partsOf(node).length > 0 ? EMPTY[kindOf(node)] : filled);
 }
@@ -73,6 +83,13 @@ function loseArguments(call: SyntaxNode, { owner }: Place): Edit[] {
     const value = kindOf(argument) === "keyword_argument" ? argument.field("value") : refusesNone ? null : argument;
     return /^(identifier|attribute|subscript|call)$/.test(kindOf(value)) ? replacing(value, "argument", "None") : [];
   });
+}
+
+/** A number that is passed by name is a setting, such as `days=14`. No test can see how long a call may wait. */
+function changeSetting(argument: SyntaxNode, place: Place): Edit[] {
+  const value = argument.field("value");
+  const isUnseen = /timeout|stacklevel/.test(argument.field("name")?.text() ?? "");
+  return value && !isUnseen ? changeConstant(["keyword_argument"])(value, place) : [];
 }
 
 /** Whether the variable surely has a value before the statement. If not, the next line would crash without it. */
@@ -131,6 +148,7 @@ export const operators: Record<string, FindEdits[]> = {
   comparison_operator: [swapComparison, forceBoolean(TRUTHS)],
   boolean_operator: [swapLogic, forceBoolean(TRUTHS)],
   call: [skipMethod(SKIPPED), loseArguments],
+  keyword_argument: [changeSetting],
   identifier: [swapName(COUNTERPARTS, isCalled)],
   for_statement: [(node) => replacing(node.field("right"), "emptied-block", "[]")],
   function_definition: [emptyFunction],

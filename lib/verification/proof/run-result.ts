@@ -7,8 +7,10 @@ import type { CommandResult } from "@/lib/workspace/commands";
 import { couldNotStart } from "@/lib/workspace/process";
 
 const KILLED_BY_THE_SYSTEM = 137;
-/** How runners say that a case or one of their processes ran out of time or memory. */
-const RAN_OUT = /timed?[ -]?out|time limit|After waiting for|out ?of ?memory|SIGKILL|exit value 137/i;
+/** How runners say that a case or one of their processes ran out of time or memory. The last is all that Vitest's report says. */
+const RAN_OUT = /timed?[ -]?out|time limit|After waiting for|out ?of ?memory|SIGKILL|exit value 137|STACK_TRACE_ERROR/i;
+/** Any failure's stack may pass through the function that keeps a runner's time limit, such as `runWithTimeout`. */
+const STACK_FRAME = /^[ \t]*(at|❯) .*/gm;
 const SLEEPS = /\b(u?sleep|delay|setTimeout|asyncAfter)\s*\(/i;
 
 /** Once a case has failed, only the report counts: the log also holds whatever the tests themselves print. */
@@ -44,7 +46,7 @@ export function failureText(result: RunResult): string {
 export function mayBeLoad(result: RunResult, code: string[]): boolean {
   if (result.timedOut || wasKilled(result)) return true;
   if (result.passed || didNotCompile(result)) return false;
-  return RAN_OUT.test(failureText(result)) || code.some((text) => SLEEPS.test(text));
+  return RAN_OUT.test(failureText(result).replace(STACK_FRAME, "")) || code.some((text) => SLEEPS.test(text));
 }
 
 /** Most runners succeed when their filter matches nothing. */

@@ -148,7 +148,7 @@ describe("the quick ways give each fault the verdict of the plain way", () => {
 
   it.each([
     ["node --test {tests}", forNode, undefined, 2],
-    ["node_modules/.bin/vitest run --globals {tests}", javaScriptTests(""), OWN_PACKAGES, 12],
+    ["node_modules/.bin/vitest run --globals {tests}", javaScriptTests(""), OWN_PACKAGES, 9],
     ["node_modules/.bin/jest {tests}", javaScriptTests(""), installing("jest@29.7.0"), 2],
     ["node_modules/.bin/mocha {tests}", javaScriptTests(""), installing("mocha@11.8.0"), 9],
   ])("with %s", async (command, text, setup, mostRuns) => {
@@ -221,6 +221,34 @@ describe("the quick ways give each fault the verdict of the plain way", () => {
     expect(catchesOf(proof)).toEqual([true, true, true, true]);
     expect(count(proof.ran, "test")).toBeLessThanOrEqual(6);
   });
+
+  it.each([
+    ["a conftest.py loads the source", "", { "conftest.py": "import rates\n" }, 2],
+    ["Python would skip plain assertions", "PYTHONOPTIMIZE=1 ", {}, 9],
+  ])("with pytest and a seed for `random`, where %s", async (_, variables, files, mostRuns) => {
+    const source = "rates.py";
+    const test = `import random
+
+from rates import steps
+
+random.seed(1)
+
+
+def test_counts_down_to_the_limit():
+    assert steps(random.randrange(10_000)) == 2198
+`;
+    const app = gitRepository({ ...files, ".gitignore": "lcov.info\n", [source]: PYTHON });
+    const commands = {
+      test: `${variables}${await installPython()} -m pytest {tests}`,
+      coverage: coverageOfAnyLine(source),
+    };
+    const target = [{ path: source, functions: [""] }];
+
+    const proof = await proveChange(app, { "test_rates.py": test }, { source, commands, target });
+
+    expect(verdictsOf(proof)).toEqual([["LIMIT = 4", true]]);
+    expect(count(proof.ran, "test")).toBeLessThanOrEqual(mostRuns);
+  });
 });
 
 describe.each([
@@ -256,6 +284,25 @@ it("counts on", { timeout: 2000 }, async () => {
   });
 });
 
+it("gives no credit for a failure of pytest that does not repeat, in a case that has waited", async () => {
+  const test = `import os, time
+from count import next_of
+
+def test_counts_on():
+    assert next_of(5)
+    if next_of(5) == 4 and not os.path.exists("seen"):
+        os.mkdir("seen")
+        time.sleep(0.01)
+        raise AssertionError("Not yet.")
+`;
+  const app = gitRepository({ ".gitignore": "lcov.info\nseen\n", "count.py": "def next_of(n):\n    return n + 1\n" });
+  const commands = { test: `${await installPython()} -m pytest {tests}`, coverage: coverageOfAnyLine("count.py") };
+
+  const { evidence } = await proveChange(app, { "test_count.py": test }, { source: "count.py", commands });
+
+  expect(evidence.mutants.map((fault) => fault.outcome)).toEqual(["killed", "survived"]);
+});
+
 describe("each case is credited with what a shared set-up has worked out for it", () => {
   const creditsOf = ({ evidence }) =>
     evidence.behaviours.map(({ faults }) => faults.map((index) => evidence.mutants[index].function).includes("rate"));
@@ -286,7 +333,10 @@ from rates import rate, steps
 @pytest.fixture(scope="module")
 def tea(): return rate("tea")
 
-def test_first(tea): assert tea == 3
+class TestFirst:
+    @pytest.mark.parametrize("row", [1, 2])
+    def test_first(self, tea, row): assert tea == 3
+
 def test_second(tea): assert (tea, steps(4)) == (3, 1)
 `;
     const python = await installPython();

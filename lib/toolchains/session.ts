@@ -32,6 +32,8 @@ const SessionRun = z.object({
   isBroken: z.boolean(),
   /** Whether the step limit ended the run. */
   isEndless: z.boolean(),
+  /** False if the run is known never to have blocked or been held up, so that load cannot have changed its result. */
+  hasWaited: z.boolean().default(true),
   /** How many switches the source passed. */
   steps: z.number(),
   /** Switches with the keys of the cases that reached them. An empty key stands for code outside any case. */

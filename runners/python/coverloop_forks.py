@@ -1,21 +1,34 @@
 """Keeps a test runner open, and forks it for each run. lib/toolchains/session.ts describes the messages.
 
-It forks at two points. Most runs start from a runner that has already collected the tests. A fault that is reached
-while the sources are imported needs an earlier start, before the runner has loaded any of the repository's code.
+The runner leaves a copy of itself at each checkpoint on its way to the tests, and a run starts from the last copy that has
+not reached its fault. For most faults, that one has collected the tests. Those that are reached while the sources are imported
+need an earlier one.
 """
 
 import builtins
 import gc
 import json
 import os
+import random
+import resource
 import sys
 import traceback
+from time import CLOCK_MONOTONIC, clock_gettime
+
+# A shorter time off the processor is usual on a quiet machine too.
+MOST_DELAY_SECONDS = 0.01
 
 
 def is_recursing(frame):
     """Whether a function of the frame's file is on the stack twice."""
     codes = [each.f_code for each, _ in traceback.walk_stack(frame) if each.f_globals is frame.f_globals]
     return len(set(codes)) < len(codes)
+
+
+def count_waits():
+    """How often this process has blocked, and a clock that runs only while it is off the processor."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_nvcsw, clock_gettime(CLOCK_MONOTONIC) - usage.ru_utime - usage.ru_stime
 
 
 class Run:
@@ -26,6 +39,7 @@ class Run:
         self.step_limit = float("inf")
         self.is_survey = True
         self.request = None
+        self.waits_at_start = None
         self.steps = 0
         self.reach = {}
         self.case = ""
@@ -39,6 +53,7 @@ class Run:
         self.step_limit = request.get("stepLimit", float("inf"))
         self.is_survey = request.get("isSurvey")
         os.environ.update(request["env"])
+        self.waits_at_start = count_waits()
 
     def is_on(self, switch_id):
         self.steps += 1
@@ -50,6 +65,11 @@ class Run:
         if self.is_survey:
             self.reach.setdefault(switch_id, set()).add(self.case)
         return switch_id == self.switch_id
+
+    def has_waited(self):
+        """If not, a busy machine has had no way to change the run's result."""
+        (blocks, delay), (blocks_at_start, delay_at_start) = count_waits(), self.waits_at_start
+        return blocks > blocks_at_start or delay - delay_at_start > MOST_DELAY_SECONDS
 
     def wants(self, key):
         only = self.request.get("only")
@@ -68,14 +88,24 @@ class Run:
         cases = [dict(zip(("file", "name"), key.split("\n", 1)), status=status) for key, status in self.statuses.items()]
         reach = [[switch_id, list(keys)] for switch_id, keys in self.reach.items()] if self.is_survey else []
         answer = dict(cases=cases, isBroken=self.is_broken, isEndless=self.is_endless, steps=self.steps, reach=reach)
+        answer["hasWaited"] = self.has_waited()
         answers.write("\n%s %s\n" % (self.request["mark"], json.dumps(answer)))
         answers.flush()
         os._exit(0)
 
 
+def fork():
+    """A child would get a new seed, in place of one that the tests have set while they were imported."""
+    state = random.getstate()
+    child = os.fork()
+    if child == 0:
+        random.setstate(state)
+    return child
+
+
 def fork_for(request):
     """Returns True in the child, which has to answer. If it dies instead, so does the session."""
-    child = os.fork()
+    child = fork()
     if child == 0:
         run.begin(request)
         return True
@@ -84,44 +114,64 @@ def fork_for(request):
     return False
 
 
-def serve_before_imports():
-    """Returns only in a child: in the one that collects the tests, with its two pipes, or in one that makes a whole run."""
-    requests = os.fdopen(os.dup(0))
-    forwarded, forward = os.pipe()
-    replies, reply = os.pipe()
-    if os.fork() == 0:
-        os.close(forward)
-        return os.fdopen(forwarded), os.fdopen(reply, "w", 1)
-    os.close(reply)
-    forward, replies = os.fdopen(forward, "w", 1), os.fdopen(replies)
-    reached_by_imports = json.loads(replies.readline())
-    for line in requests:
-        request = json.loads(line)
-        if request.get("inPlaceOf", request.get("switchId")) not in reached_by_imports:
-            forward.write(line)
-            if not replies.readline():
-                os._exit(1)
-        elif fork_for(request):
-            return None
-    os._exit(0)
+class Checkpoints:
+    """Each passes on the requests that a later one can serve. Its methods return only in a child."""
 
+    def __init__(self):
+        self.requests = os.fdopen(os.dup(0))
+        self.replies = open(os.devnull, "w", 1)
 
-def serve_after_imports(pipes):
-    """Takes what `serve_before_imports` has returned. Returns only in a child that has a run to make."""
-    if not pipes:
-        return
-    requests, replies = pipes
-    replies.write(json.dumps(list(run.reach)) + "\n")
-    # A collection of garbage would make each child copy all the memory that it shares.
-    gc.freeze()
-    for line in requests:
-        if fork_for(json.loads(line)):
+    def leave(self):
+        """The child either goes on to the next checkpoint, or has a run to make."""
+        if run.request:
             return
-        replies.write("done\n")
-    os._exit(0)
+        self.arrive()
+        forwarded, forward = os.pipe()
+        replies, reply = os.pipe()
+        if fork() == 0:
+            os.close(forward)
+            os.close(replies)
+            self.replace_pipes(os.fdopen(forwarded), os.fdopen(reply, "w", 1))
+            return
+        os.close(forwarded)
+        os.close(reply)
+        with os.fdopen(forward, "w", 1) as forward, os.fdopen(replies) as replies:
+            reached_later = set(json.loads(replies.readline() or os._exit(1)))
+            for line in self.requests:
+                request = json.loads(line)
+                if request.get("inPlaceOf", request.get("switchId")) not in reached_later:
+                    forward.write(line)
+                    if not replies.readline():
+                        os._exit(1)
+                elif fork_for(request):
+                    return
+                self.replies.write("done\n")
+        os._exit(0)
+
+    def leave_last(self):
+        """The child has a run to make."""
+        if run.request:
+            return
+        self.arrive()
+        for line in self.requests:
+            if fork_for(json.loads(line)):
+                return
+            self.replies.write("done\n")
+        os._exit(0)
+
+    def arrive(self):
+        self.replies.write(json.dumps(list(run.reach)) + "\n")
+        # A collection of garbage would make each child copy all the memory that it shares.
+        gc.freeze()
+
+    def replace_pipes(self, requests, replies):
+        self.requests.close()
+        self.replies.close()
+        self.requests, self.replies = requests, replies
 
 
 run = Run()
+checkpoints = Checkpoints()
 builtins.coverloop_probe = run.is_on
 sys.stdout.flush()
 answers = os.fdopen(os.dup(1), "w")

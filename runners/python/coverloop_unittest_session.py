@@ -5,7 +5,7 @@ import sys
 import unittest
 
 import coverloop_unittest
-from coverloop_forks import run, serve_after_imports, serve_before_imports
+from coverloop_forks import checkpoints, run
 
 
 def key_of(test):
@@ -47,13 +47,13 @@ class Runner(unittest.TextTestRunner):
     resultclass = Result
 
     def run(self, test):
-        serve_after_imports(pipes)
-        self.failfast = False
+        checkpoints.leave_last()
+        self.failfast, self.verbosity = False, 0
         return super().run(wanted(test))
 
 
 ROOT = os.getcwd()
-pipes = serve_before_imports()
+checkpoints.leave()
 try:
     coverloop_unittest.main(Runner)
 finally:

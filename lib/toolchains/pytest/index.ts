@@ -23,7 +23,9 @@ export const pytest: Toolchain = {
   withCiReport: null,
   declaredReport: null,
   session: {
-    command: (commandFor, files) => withPlugin(withPlugin(commandFor(files), "coverloop_runs"), "coverloop_session"),
+    // Nobody reads a session's failures, and pytest takes longer to explain an assertion than to run most cases.
+    command: (commandFor, files) =>
+      `${withPlugin(withPlugin(commandFor(files), "coverloop_runs"), "coverloop_session")} --assert=plain`,
     isolatesRuns: true,
   },
   projectFiles: null,

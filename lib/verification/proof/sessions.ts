@@ -10,11 +10,15 @@ import type { Proof } from "./proof";
 import { type Trial, timeLimitFor } from "./trials";
 
 const MAX_SESSIONS = 8;
+/** So many faults are worth a session with any runner. It starts beside the first, without waiting for the survey. */
+const FAULTS_FOR_A_SESSION = 30;
 /** A fault may take this many times the steps of a run without one, and the margin on top, before it counts as endless. */
 const STEP_FACTOR = 100;
 const STEP_MARGIN = 1_000_000;
 /** Sessions side by side can also collide in a database that only a helper names, which would seem to catch faults. */
 const FAULTS_BETWEEN_CONTROLS = 8;
+/** The cases that reach a fault stop running first once that has wasted the time of this many whole runs. */
+const MOST_WASTED_RUNS = 5;
 /** Tests that use these may get in each other's way if two copies run side by side. */
 const SHARES_THE_MACHINE =
   /["' :](fs|fs-extra|child_process|shutil|subprocess|sqlite3?|pathlib)\b|\bopen\(|\.(listen|bind)\(\(?\s*["'\d]/;
@@ -39,6 +43,14 @@ interface Survey {
   runMs: number;
 }
 
+/** What the lanes learn from the faults. */
+interface Experience {
+  /** The cases that have passed on their own without a fault. */
+  independent: Set<string>;
+  /** What it has saved to run the cases that reach a fault first. That costs a run for each fault which they miss. */
+  savedMs: number;
+}
+
 /** The session gave a result that is not a fault's doing. */
 class Unreliable extends Error {}
 
@@ -58,16 +70,20 @@ async function tryInLanes(proof: Proof, queue: FaultQueue, most: number): Promis
   const faults = queue.pending().filter(({ site }) => site);
   if (!support || faults.length === 0 || queue.isOver()) return;
   const line = support.command(commandFor, queue.files);
-  const openLane = (): Lane => new Lane(proof, queue, line, support.isolatesRuns);
+  const experience: Experience = { independent: new Set(), savedMs: 0 };
+  const openLane = (): Lane => new Lane(proof, queue, line, support.isolatesRuns, experience);
 
   const first = openLane();
   const lanes = [first];
+  const openUpTo = (count: number): void => {
+    while (lanes.length < Math.min(most, Math.floor(count))) lanes.push(openLane());
+  };
   try {
+    openUpTo(faults.length / FAULTS_FOR_A_SESSION);
     const survey = await first.survey();
-    if (!survey) return;
+    if (!survey) return lanes.length > 1 ? "collided" : undefined;
     // Another session is worth its start only if it then has a few times as long to work.
-    const worthwhile = Math.floor((faults.length * survey.runMs) / (2 * survey.startMs));
-    while (lanes.length < Math.min(most, worthwhile)) lanes.push(openLane());
+    openUpTo((faults.length * survey.runMs) / (2 * survey.startMs));
     const remaining = [...faults];
     const ends = await Promise.allSettled(lanes.map((lane) => lane.work(remaining, survey, lanes.length === 1)));
     const errors = ends.flatMap((end) => (end.status === "rejected" ? [end.reason] : []));
@@ -95,15 +111,18 @@ function hasPassed(answer: SessionResult): answer is SessionRun {
 /** One session at a time, which is replaced when a fault has hung or spoilt it. */
 class Lane {
   private session?: Session;
-  /** The cases that have passed on their own without a fault. */
-  private readonly independent = new Set<string>();
+  /** The faults tried since all the cases last passed in this session. Undefined until they have. */
+  private faultsSincePass?: number;
 
   constructor(
     private readonly proof: Proof,
     private readonly queue: FaultQueue,
     private readonly line: string,
     private readonly isolatesRuns: boolean,
-  ) {}
+    private readonly experience: Experience,
+  ) {
+    this.open();
+  }
 
   /** Undefined unless the tests pass, run the switched source, and reach the same switches a second time. */
   async survey(): Promise<Survey | undefined> {
@@ -135,10 +154,13 @@ class Lane {
   /** Takes faults from a list that all the lanes share. */
   async work(faults: Fault[], survey: Survey, isAlone: boolean): Promise<void> {
     try {
-      for (let tried = 1; !this.queue.isOver(); tried++) {
+      while (faults.length > 0 && !this.queue.isOver()) {
+        const { faultsSincePass } = this;
+        if (faultsSincePass === undefined || (!isAlone && faultsSincePass >= FAULTS_BETWEEN_CONTROLS))
+          await this.requirePass();
         const fault = faults.shift();
         if (!fault) break;
-        if (!this.session || (!isAlone && tried % FAULTS_BETWEEN_CONTROLS === 0)) await this.requirePass();
+        this.faultsSincePass = (this.faultsSincePass ?? 0) + 1;
         const trial = await this.try(fault, survey).catch(async (error) => {
           // The fault has left something behind. It stays pending, and the others get a fresh session.
           if (!(error instanceof Unreliable) || !isAlone || this.isolatesRuns) throw error;
@@ -157,10 +179,13 @@ class Lane {
     const switchId = switchOf(fault);
     const request = { switchId, stepLimit, bail: !this.queue.needsAllCatches };
     const timeoutMs = timeLimitFor(this.proof, runMs);
-    const only = reach.get(switchId);
+    const only = this.experience.savedMs > -MOST_WASTED_RUNS * runMs ? reach.get(switchId) : undefined;
     const startedAt = performance.now();
     let answer = await this.ask({ ...request, only }, timeoutMs);
+    const firstMs = performance.now() - startedAt;
     const isCaughtByFew = only && typeof answer === "object" && !hasPassed(answer) && (await this.passesAlone(answer));
+    // A fault that makes the code slow would have cost that time in a whole run too.
+    if (only) this.experience.savedMs += (isCaughtByFew ? runMs : 0) - Math.min(firstMs, runMs);
     // A case can depend on a fault that it does not reach, through what another case has stored.
     if (only && !isCaughtByFew && typeof answer === "object") answer = await this.ask(request, timeoutMs);
     const wasSlow = performance.now() - startedAt > 2 * runMs + SECOND_MS;
@@ -176,7 +201,7 @@ class Lane {
     if (answer.isEndless) return { outcome: "timeout", caughtBy: caughtBy.slice(0, 1) };
 
     // A busy machine can fail a case that waits, and so can a late error from an earlier run.
-    const mayBeChance = caughtBy.length <= 1 || wasSlow;
+    const mayBeChance = answer.hasWaited && (caughtBy.length <= 1 || wasSlow);
     const again = isIndependent ? { ...request, only: failuresOf(answer).slice(0, 1).map(caseKey) } : request;
     if (mayBeChance && !(await this.fails(again, timeoutMs)) && !(await this.fails(request, timeoutMs)))
       return undefined;
@@ -202,10 +227,10 @@ class Lane {
     const [failed] = failuresOf(run);
     if (!failed) return false;
     const key = caseKey(failed);
-    if (this.isolatesRuns && this.independent.has(key)) return true;
+    if (this.isolatesRuns && this.experience.independent.has(key)) return true;
     const control = await this.ask({ only: [key] });
     const passes = hasPassed(control) && control.cases.length > 0;
-    if (passes) this.independent.add(key);
+    if (passes) this.experience.independent.add(key);
     return passes;
   }
 
@@ -215,21 +240,27 @@ class Lane {
 
   /** A session that has to start first gets more time. */
   private async ask(request: Request, timeoutMs?: number): Promise<SessionResult> {
-    const { commands, settings, faultlessMs } = this.proof;
-    const { mutantMinutes, commandTimeLimitMinutes } = settings.verification;
-    const lifetimeMs = (mutantMinutes + commandTimeLimitMinutes) * MINUTE_MS;
-    const limitMs = (this.session && timeoutMs) || timeLimitFor(this.proof, faultlessMs) + MINUTE_MS;
-    this.session ??= new Session(commands, this.line, this.queue.files, lifetimeMs);
+    const limitMs = (this.session && timeoutMs) || timeLimitFor(this.proof, this.proof.faultlessMs) + MINUTE_MS;
     const { switchId = DECOY_SWITCH } = request;
-    const answer = await this.session.run({ ...request, switchId, env: switchingOn([switchId]) }, limitMs);
+    const answer = await this.open().run({ ...request, switchId, env: switchingOn([switchId]) }, limitMs);
     // A late answer would be taken for the next request's.
     if (typeof answer === "string") await this.close();
+    if (!request.only && hasPassed(answer)) this.faultsSincePass = 0;
     return answer;
+  }
+
+  private open(): Session {
+    const { commands, settings } = this.proof;
+    const { mutantMinutes, commandTimeLimitMinutes } = settings.verification;
+    const lifetimeMs = (mutantMinutes + commandTimeLimitMinutes) * MINUTE_MS;
+    this.session ??= new Session(commands, this.line, this.queue.files, lifetimeMs);
+    return this.session;
   }
 
   async close(): Promise<void> {
     const { session } = this;
     this.session = undefined;
+    this.faultsSincePass = undefined;
     await session?.close();
   }
 }

@@ -1,19 +1,34 @@
-// Runs programs for the process that forked it, and ends with it. See lib/workspace/launcher.ts.
-import { execFile } from "node:child_process";
+// Starts programs for the process that forked it, and ends with it. See lib/workspace/launcher.ts.
+import { execFile, spawn } from "node:child_process";
 
-process.on("message", ({ id, program, args, env, input }) => {
+// Ctrl-C reaches this process too, and the worker still needs it while it stops.
+process.on("SIGINT", () => {});
+
+function runToEnd({ program, args, env, input }, reply) {
   const answer = (error, stdout, stderr) => {
     const exitCode = error ? error.code : 0;
-    const outcome =
-      typeof exitCode === "number"
-        ? { kind: "ended", ended: { exitCode, stdout, stderr } }
-        : { kind: "failed", failure: error.message };
-    if (process.connected) process.send({ id, ...outcome });
+    if (typeof exitCode === "number") reply({ kind: "ended", ended: { exitCode, stdout, stderr } });
+    else reply({ kind: "failed", failure: error.message });
   };
+  const child = execFile(program, args, { env, encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY }, answer);
+  child.stdin?.on("error", () => {}).end(input);
+}
+
+function handOver({ program, args, env, cwd, pipes }, reply) {
+  const child = spawn(program, args, { env, cwd, detached: true, stdio: Array(pipes).fill("pipe") });
+  child.on("error", (error) => reply({ kind: "failed", failure: error.message }));
+  child.on("spawn", () => {
+    for (const pipe of child.stdio) reply({ kind: "pipe", pid: child.pid }, pipe);
+  });
+  child.on("exit", (exitCode) => reply({ kind: "exited", exitCode }));
+  child.unref();
+}
+
+process.on("message", ({ id, ...request }) => {
+  const reply = (message, pipe) => process.connected && process.send({ id, ...message }, pipe);
   try {
-    const child = execFile(program, args, { env, encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY }, answer);
-    child.stdin?.on("error", () => {}).end(input);
+    (request.pipes ? handOver : runToEnd)(request, reply);
   } catch (error) {
-    answer(error);
+    reply({ kind: "failed", failure: error.message });
   }
 });

@@ -12,7 +12,7 @@ import { currentLessons } from "@/lib/records/lessons/lessons";
 import { countOutcome } from "@/lib/records/operations/halts";
 import { handBack, startRun, stillHolds } from "@/lib/records/runs/attempts";
 import { budgetedAgent, OverBudget } from "@/lib/records/runs/budgeted-agent";
-import type { RunLog } from "@/lib/records/runs/run-log";
+import { RunLog } from "@/lib/records/runs/run-log";
 import { endRun } from "@/lib/records/runs/runs";
 import type { Settings } from "@/lib/settings/settings";
 import { loadSettings } from "@/lib/settings/settings-store";
@@ -25,7 +25,7 @@ import { withWorkspace } from "@/lib/workspace/workspace";
 import { byAgent, fix, onPullRequest, replay, reverify, updateDraft } from "./follow-ups";
 import { holdUp } from "./hold-up";
 import { BASE_REWRITTEN, type RunContext, type RunOutcome } from "./run-context";
-import { MaskedLog, maskedAgent, RunSecrets } from "./run-secrets";
+import { maskedAgent, RunSecrets } from "./run-secrets";
 import { settlePublishing } from "./settle-publishing";
 import { write } from "./write";
 
@@ -51,7 +51,7 @@ export async function performRun(runId: string, shutdown: AbortSignal): Promise<
   const run = await startRun(runId);
   if (!run) return settlePublishing(runId);
   const secrets = new RunSecrets();
-  const log = new MaskedLog(runId, secrets);
+  const log = new RunLog(runId, (text) => secrets.mask(text));
   const cancellation = new AbortController();
   const watch = setInterval(
     async () => (await stillHolds(run).catch(() => true)) || cancellation.abort(),

@@ -2,7 +2,6 @@ import type { Agent } from "@/lib/agents/agent";
 import { givenSecrets } from "@/lib/agents/given-secrets";
 import type { Secret } from "@/lib/platform/find-secrets";
 import { encodedSecretMasker } from "@/lib/platform/mask";
-import { type RunEventInput, RunLog } from "@/lib/records/runs/run-log";
 
 /**
  * How long the list of secrets is reused. An agent may print thousands of lines a second, and no model answers within
@@ -34,22 +33,6 @@ export class RunSecrets {
     // be logged.
     if (Number.isFinite(this.readAt) && performance.now() - this.readAt > FRESH_FOR_MS) this.read();
     return this.masker(text);
-  }
-}
-
-/**
- * A run log that masks secrets. An agent's transcript shows the files that it writes before the guard has checked them.
- */
-export class MaskedLog extends RunLog {
-  constructor(
-    runId: string,
-    private readonly secrets: RunSecrets,
-  ) {
-    super(runId);
-  }
-
-  override add({ kind, text, detail }: RunEventInput): void {
-    super.add({ kind, text: this.secrets.mask(text), detail: detail && this.secrets.mask(detail) });
   }
 }
 

@@ -29,11 +29,22 @@ const KIND_OF_TEST = /(?:[._-](?:unit|integration|int|snapshot)|Unit|Integration
 /** Removing these from a name leaves the type that the file extends or implements, or what tests commonly call it. */
 const QUALIFIERS = /\+.*|^Default(?=[A-Z])|Impl(?:ementation)?$|Screen(?=ViewModel$)/g;
 
+type Finder = (source: string) => string[];
+
+/** One run asks about the same list several times. */
+const finders = new WeakMap<string[], Finder>();
+
 /**
  * Finds each source file's own test files among the tracked files. A test is named after the source that it tests.
  * If several sources have that name, the test belongs to the one whose folders are most like its own.
  */
-export function existingTestsFinder(trackedFiles: string[]): (source: string) => string[] {
+export function existingTestsFinder(trackedFiles: string[]): Finder {
+  const finder = finders.get(trackedFiles) ?? indexTests(trackedFiles);
+  finders.set(trackedFiles, finder);
+  return finder;
+}
+
+function indexTests(trackedFiles: string[]): Finder {
   const sources = new Map<string, Subject[]>();
   const tests: Subject[] = [];
   for (const path of trackedFiles) {

@@ -19,7 +19,9 @@ const [isUsual, isNever] = [picomatch(`{${ALLOWED}}`), picomatch(`{${NEVER}}`)];
 export function allowedEnvironment(names: string[] = []): Record<string, string> {
   const isAdded = picomatch([...workerConfig().passedVariables, ...names]);
   const isAllowed = (name: string): boolean => (isUsual(name) || isAdded(name)) && !isNever(name);
-  const allowed = Object.entries(process.env).filter(([name, value]) => value !== undefined && isAllowed(name));
+  const allowed = Object.keys(process.env)
+    .filter(isAllowed)
+    .map((name) => [name, process.env[name]]);
   // CI keeps test runners out of watch mode.
   return { ...Object.fromEntries(allowed), CI: "true", NO_COLOR: "1" };
 }

@@ -41,6 +41,13 @@ const cachedResults = new LRUCache<string, GitResult>({
   ttl: 10 * MINUTE_MS,
 });
 
+/** By the output that they were split from. A large repository's list takes longer to split than to look up. */
+const fileLists = new LRUCache<Buffer, string[]>({ max: 4, ttl: MINUTE_MS, memoMethod: (output) => entriesOf(output) });
+
+function entriesOf(output: Buffer): string[] {
+  return output.toString().split("\0").slice(0, -1);
+}
+
 /** A command that reads objects by their ids always gives the same result. */
 function isCacheable([command = "", ...args]: string[]): boolean {
   const revisions = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
@@ -63,7 +70,7 @@ export class Git {
     const result = cachedResults.get(key) ?? (await this.start(args));
     // Failures are not cached, because a later fetch may bring the missing object.
     if (result.exitCode === 0 && !cachedResults.has(key)) cachedResults.set(key, result);
-    return result;
+    return cachedResults.get(key) ?? result;
   }
 
   private async start(args: string[], { input, env }: GitOptions = {}): Promise<GitResult> {
@@ -105,7 +112,7 @@ export class Git {
 
   /** The entries of a command that was given -z. */
   async list(args: string[], options?: GitOptions): Promise<string[]> {
-    return (await this.bytes(args, options)).toString().split("\0").slice(0, -1);
+    return entriesOf(await this.bytes(args, options));
   }
 
   /** The output, or null if the command fails. */
@@ -136,8 +143,9 @@ export class Git {
     throw exitCode === 1 ? new UnrelatedHistories(first, second) : new Error(`git merge-base failed: ${stderr}`);
   }
 
-  trackedFiles(commit: string): Promise<string[]> {
-    return this.list(["ls-tree", "-r", "-z", "--full-tree", "--name-only", commit]);
+  /** Callers share the list, so none may change it. */
+  async trackedFiles(commit: string): Promise<string[]> {
+    return fileLists.memo(await this.bytes(["ls-tree", "-r", "-z", "--full-tree", "--name-only", commit]));
   }
 
   /** Whether the commit has such a file or folder at its root. */

@@ -1,5 +1,3 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
@@ -7,6 +5,7 @@ import { CoverloopError } from "@/lib/platform/errors";
 import { confirmLease, currentLease } from "@/lib/platform/lease";
 import { secretMasker } from "@/lib/platform/mask";
 import { ownerMark } from "@/lib/platform/owner";
+import { type Group, startGroup } from "./launcher";
 
 export interface ProcessOptions {
   cwd: string;
@@ -45,7 +44,9 @@ const FROZEN_AFTER_SECONDS = 20;
 
 // Descriptor 3 closes when Coverloop dies, even by SIGKILL, and the watchdog then ends the group. A worker also sends
 // lines on it. If they stop, the worker is frozen, and an agent must not go on spending with nobody to watch it.
+// The first line says that Coverloop is listening.
 const WITH_WATCHDOG = [
+  "read -r _ <&3 || exit;",
   "(trap '' INT TERM; timer=; while read -r _ <&3; do kill -KILL $timer;",
   `(sleep ${FROZEN_AFTER_SECONDS} && kill -KILL 0) & timer=$!; done; kill -KILL 0) >/dev/null 2>&1 &`,
   'exec "$@" 3<&-',
@@ -58,36 +59,57 @@ export function couldNotStart({ exitCode }: ProcessResult): boolean {
 
 /** Runs a program in a process group of its own. When this returns, nothing in that group is alive. */
 export async function runProcess(program: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
-  const { cwd, env, input, signal, timeoutMs, onLine, onMessage } = options;
   await confirmLease();
-  signal?.throwIfAborted();
-  const startedAt = performance.now();
-  const child = spawn("/bin/sh", ["-c", WITH_WATCHDOG, "sh", program, ...args], {
+  options.signal?.throwIfAborted();
+  return supervise(await startProcess(program, args, options), options);
+}
+
+/** Starts a program under its watchdog. It must then be given to `supervise` or `discard`. */
+export async function startProcess(
+  program: string,
+  args: string[],
+  { cwd, env, onMessage }: Pick<ProcessOptions, "cwd" | "env" | "onMessage">,
+): Promise<Group> {
+  const group = await startGroup({
+    program: "/bin/sh",
+    args: ["-c", WITH_WATCHDOG, "sh", program, ...args],
+    env: { ...env, [OWNER_VARIABLE]: ownerMark() },
     cwd,
-    env: { ...(env as NodeJS.ProcessEnv), [OWNER_VARIABLE]: ownerMark() },
-    detached: true,
-    stdio: ["pipe", "pipe", "pipe", "pipe", onMessage ? "ipc" : "ignore"],
-  }) as ChildProcessWithoutNullStreams;
-  if (onMessage) child.on("message", onMessage);
-  const feeding = currentLease() && feedWatchdog(child.stdio[3] as Writable);
+    onMessage,
+  });
+  // A program may exit without reading its input.
+  for (const pipe of group.pipes) pipe.on("error", () => {});
+  group.pipes[3].write("\n");
+  return group;
+}
+
+export async function discard({ leader, pipes, exited }: Group): Promise<void> {
+  signalGroup(leader, "SIGKILL");
+  for (const pipe of pipes) pipe.destroy();
+  await exited.catch(() => {});
+}
+
+/** Gives a started program its input, collects its output, and ends its group when it exits or runs out of time. */
+export async function supervise({ leader, pipes, exited }: Group, options: ProcessOptions): Promise<ProcessResult> {
+  const { env, input, signal, timeoutMs, onLine } = options;
+  const [stdin, stdout, stderr, watchdog] = pipes;
+  const startedAt = performance.now();
+  if (typeof input === "object") input.pipe(stdin);
+  else stdin.end(input);
+  const feeding = currentLease() && feedWatchdog(watchdog);
   const output = new BoundedOutput();
   const mask = secretMasker({ ...process.env, ...env });
-  for (const name of ["stdout", "stderr"] as const) {
-    child[name].setEncoding("utf8").on("data", (text: string) => output.append(text));
-    if (onLine) forEachLine(child[name], (line) => onLine(mask(line), name));
+  for (const [name, stream] of [["stdout", stdout] as const, ["stderr", stderr] as const]) {
+    stream.setEncoding("utf8").on("data", (text: string) => output.append(text));
+    if (onLine) forEachLine(stream, (line) => onLine(mask(line), name));
   }
-  // A program may exit without reading its input.
-  child.stdin.on("error", () => {});
-  if (typeof input === "object") input.pipe(child.stdin);
-  else child.stdin.end(input);
 
-  const closed = new Promise((resolve) => child.once("close", resolve));
-  const outputEnded = new Promise((resolve) => child.stdout.once("close", resolve));
+  const closings = [stdout, stderr, watchdog].map((pipe) => new Promise((resolve) => pipe.once("close", resolve)));
   const grace = (): Promise<void> => delay(GRACE_MS, undefined, { ref: false });
   let killTimer: NodeJS.Timeout | undefined;
   const end = (): void => {
-    signalGroup(child.pid, options.stopSignal ?? "SIGTERM");
-    killTimer ??= setTimeout(() => signalGroup(child.pid, "SIGKILL"), GRACE_MS);
+    signalGroup(leader, options.stopSignal ?? "SIGTERM");
+    killTimer ??= setTimeout(() => signalGroup(leader, "SIGKILL"), GRACE_MS);
   };
   let timedOut = false;
   const deadline = setTimeout(() => {
@@ -95,26 +117,28 @@ export async function runProcess(program: string, args: string[], options: Proce
     end();
   }, timeoutMs);
   signal?.addEventListener("abort", end);
+  if (signal?.aborted) end();
 
+  let exitCode: number | null;
   try {
-    await once(child, "exit");
+    exitCode = await exited;
     // A sandbox's outer process dies of the signal at once, while the program in it is still saying its last words.
-    if (killTimer) await Promise.race([outputEnded, grace()]);
-    signalGroup(child.pid, "SIGKILL");
+    if (killTimer) await Promise.race([closings[0], grace()]);
+    signalGroup(leader, "SIGKILL");
     // A daemon that left the group, such as Gradle's, may hold the pipes open for good.
-    await Promise.race([closed, grace()]);
+    await Promise.race([Promise.all(closings), grace()]);
   } finally {
     feeding?.stop();
     clearTimeout(deadline);
     clearTimeout(killTimer);
     signal?.removeEventListener("abort", end);
-    for (const stream of child.stdio) stream?.destroy();
+    for (const pipe of pipes) pipe.destroy();
   }
   await confirmLease();
   signal?.throwIfAborted();
-  if (feeding?.wasFrozen() && (timedOut || child.exitCode === null))
+  if (feeding?.wasFrozen() && (timedOut || exitCode === null))
     throw new CoverloopError("outage", "The worker was frozen, so its command was ended.");
-  return { exitCode: child.exitCode, timedOut, output: mask(output.text()), durationMs: performance.now() - startedAt };
+  return { exitCode, timedOut, output: mask(output.text()), durationMs: performance.now() - startedAt };
 }
 
 export function runShell(command: string, options: ProcessOptions): Promise<ProcessResult> {
@@ -128,7 +152,6 @@ function feedWatchdog(pipe: Writable): { stop(): void; wasFrozen(): boolean } {
     fedAt = Date.now();
     pipe.write("\n");
   };
-  pipe.on("error", () => {});
   feed();
   const timer = setInterval(feed, 5000);
   return {

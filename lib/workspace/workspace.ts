@@ -25,6 +25,7 @@ import { leaseFolder } from "./locks";
 import type { Mirror } from "./mirror";
 import type { Place } from "./sandbox/confinement";
 import { emptyOldTemporaryFolder } from "./sandbox/files/outputs";
+import { Standby } from "./sandbox/standby";
 import { submodulesOf } from "./submodules";
 
 const SUBMODULE_MODE = "160000";
@@ -50,6 +51,7 @@ export class Workspace implements Place {
   readonly root: string;
   readonly git: Git;
   readonly objects: string;
+  readonly standby = new Standby();
   /** What was last checked out during this lease, unless something was laid over it. */
   commit?: string;
   private largeFileServer: string | null = null;
@@ -242,7 +244,7 @@ async function inFreeWorkspace<Result>(
       // `setup` may have put something there.
       if (await emptyOldTemporaryFolder(workspace))
         for (const name of await readdir(folder)) if (/^setup.*\.done$/.test(name)) await rm(path.join(folder, name));
-      return work(workspace);
+      return work(workspace).finally(() => workspace.standby.close());
     });
   });
 }

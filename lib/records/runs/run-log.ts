@@ -14,29 +14,31 @@ export interface RunEventInput {
 const MAX_AGENT_EVENTS = 5000;
 /** Faults can be tried by the hundred in a second, and nobody reads their count that often. */
 const PROGRESS_GAP_MS = 500;
+/** Events wait this long, so that they are masked and stored together, and while the next command already runs. */
+const EVENT_DELAY_MS = 50;
 const OWN_KINDS = ["step", "command", "problem"];
 
 /** Stores a run's events and usage as they happen, in order, without holding up the caller. */
 export class RunLog {
   private writing: Promise<unknown> = Promise.resolve();
   private unwritten: RunEventInput[] = [];
+  private timer?: NodeJS.Timeout;
   private agentEvents = 0;
   /** When the count of faults was last stored, or null if there is none. An earlier worker may have left one. */
   private progressAt: number | null = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly runId: string) {}
+  constructor(
+    private readonly runId: string,
+    /** Hides secrets. An agent's transcript shows the files that it writes before the guard has checked them. */
+    private readonly mask = (text: string): string => text,
+  ) {}
 
   add(event: RunEventInput): void {
     if (!OWN_KINDS.includes(event.kind) && ++this.agentEvents > MAX_AGENT_EVENTS) {
       if (this.agentEvents === MAX_AGENT_EVENTS + 1) this.step("The rest of the agent's output is not stored.");
       return;
     }
-    const { kind, text, detail } = event;
-    const stored = { kind, text: storable(abridge(text, 4000)), detail: detail && storable(abridge(detail, 20_000)) };
-    if (this.unwritten.push(stored) > 1) return;
-    this.write(() =>
-      db().runEvent.createMany({ data: this.unwritten.splice(0).map((entry) => ({ ...entry, runId: this.runId })) }),
-    );
+    if (this.unwritten.push(event) === 1) this.timer = setTimeout(() => this.storeEvents(), EVENT_DELAY_MS);
   }
 
   step(text: string, detail?: string): void {
@@ -60,7 +62,25 @@ export class RunLog {
   }
 
   async flush(): Promise<void> {
+    this.storeEvents();
     await this.writing;
+  }
+
+  private storeEvents(): void {
+    clearTimeout(this.timer);
+    const events = this.unwritten.splice(0);
+    if (events.length === 0) return;
+    const stored = (text: string, maxLength: number): string => storable(abridge(this.mask(text), maxLength));
+    this.write(() =>
+      db().runEvent.createMany({
+        data: events.map(({ kind, text, detail }) => ({
+          runId: this.runId,
+          kind,
+          text: stored(text, 4000),
+          detail: detail && stored(detail, 20_000),
+        })),
+      }),
+    );
   }
 
   private storeProgress(progress: FaultProgress | null): void {

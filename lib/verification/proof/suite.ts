@@ -63,8 +63,11 @@ export class Suite {
   }
 
   /** The tracked files that differ from the commit's, and the others that git would add. */
-  dirtyFiles(): Promise<string[]> {
-    return this.commands.workspace.git.list(["ls-files", "-z", "--modified", "--others", "--exclude-standard"]);
+  async dirtyFiles(): Promise<string[]> {
+    const list = (which: string): Promise<string[]> =>
+      this.commands.workspace.git.list(["ls-files", "-z", which, "--exclude-standard"]);
+    // Each looks at every file, so they run side by side.
+    return (await Promise.all([list("--others"), list("--modified")])).flat();
   }
 
   async read(file: string): Promise<string> {

@@ -40,6 +40,7 @@ export const bubblewrap: SandboxTool = {
   program: "bwrap",
   probe: ["--ro-bind", "/", "/", ...ISOLATION, "/bin/sh", "-c", ":"],
   howToMend: "Allow user namespaces, as docs/security.md shows for containers and for Ubuntu.",
+  canStandBy: true,
 
   howToInstall() {
     const found = Object.entries(INSTALL_COMMANDS).find(([manager]) => which.sync(manager, { nothrow: true }));

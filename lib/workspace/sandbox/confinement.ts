@@ -2,6 +2,7 @@ import type { Git } from "../git";
 import type { ProcessOptions, ProcessResult } from "../process";
 import type { Rule, View } from "./files/view";
 import type { Gateway } from "./network/gateway";
+import type { Standby } from "./standby";
 
 /** Where a sandbox stands. A workspace is one. */
 export interface Place {
@@ -13,6 +14,8 @@ export interface Place {
   objects?: string;
   /** The user's own folder of the repository, where that is on this machine. */
   userCheckout?(): Promise<string | undefined>;
+  /** Where many commands are run: has the next one's sandbox ready. */
+  standby?: Standby;
 }
 
 /** What people have reviewed, and so may say which registries and programs the repository needs. */
@@ -69,5 +72,7 @@ export interface SandboxTool {
   probe: string[];
   howToInstall(): string;
   howToMend: string;
+  /** Whether a sandbox may be started before its command is known. */
+  canStandBy: boolean;
   confine(confinement: Confinement, env: Record<string, string>): Promise<Confined>;
 }

@@ -77,7 +77,11 @@ export async function runConfined(
     const confined = await tool.confine({ view, home, tmp, notes: place.sandboxFolder, gateway, usesXcode }, usual);
     const env = { ...usual, ...confined.env, ...runtimeOptions({ ...usual, ...confined.env }) };
     const { args, onMessage } = confined;
-    const result = await runProcess(program, [...args, ...command], { ...options, cwd: place.root, env, onMessage });
+    const own = { ...options, cwd: place.root, env, onMessage };
+    // A command's own rules may name a folder that is made afresh for it.
+    const result = await (place.standby && tool.canStandBy && !options.rules
+      ? place.standby.run(program, args, command, own)
+      : runProcess(program, [...args, ...command], own));
 
     const missed = await hostsMissedIn(result, gateway?.addresses ?? []);
     const refused = [...new Set([...(gateway?.refused ?? []), ...missed])];

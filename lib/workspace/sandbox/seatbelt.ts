@@ -35,6 +35,7 @@ export const seatbelt: SandboxTool = {
   probe: ["-p", "(version 1)(allow default)", "/bin/sh", "-c", ":"],
   howToInstall: () => "Put /usr/bin on the PATH.",
   howToMend: "Start Coverloop outside any other sandbox.",
+  canStandBy: false,
 
   async confine(confinement: Confinement, env: Record<string, string>): Promise<Confined> {
     const { home, tmp, gateway } = confinement;

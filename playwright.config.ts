@@ -26,7 +26,13 @@ export default defineConfig({
     actionTimeout: 30_000,
     launchOptions: {
       executablePath: findBrowser(),
-      args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"],
+      args: [
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--no-first-run",
+      ],
     },
   },
 });

@@ -31,7 +31,7 @@ test.beforeAll(async () => {
   await changeSettings(id, { agent: { kind: "command" } }, { author: "command line", note: "" });
 });
 test.afterAll(() => app?.stop());
-test.beforeEach(({ page }) => app.signIn(page));
+test.beforeEach(({ page }) => app.startSession(page));
 
 const open = (page, path) => page.goto(`${app.origin}/r/${id}${path}`);
 const toasts = (page) => page.getByRole("region", { name: /^Notifications/ });

@@ -14,7 +14,7 @@ test.beforeAll(async () => {
   ({ id } = await addGeneratedHistory({ files: 4000, pullRequests: 250 }));
 });
 test.afterAll(() => app?.stop());
-test.beforeEach(({ page }) => app.signIn(page));
+test.beforeEach(({ page }) => app.startSession(page));
 
 const open = (page, path) => page.goto(`${app.origin}/r/${id}${path}`);
 

@@ -6,7 +6,7 @@ import { findBrowser } from "./find-browser.mjs";
 if (!findBrowser()) {
   const debianRoot = process.getuid?.() === 0 && existsSync("/etc/debian_version");
   const install = debianRoot
-    ? "apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium fonts-dejavu-core"
+    ? "apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium-headless-shell fonts-dejavu-core"
     : "playwright install chromium";
   execSync(install, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
 }

@@ -1,6 +1,8 @@
 import which from "which";
 
 const BROWSERS = [
+  // It has no window to set up, so each test starts sooner.
+  "chromium-headless-shell",
   "chromium",
   "chromium-browser",
   "google-chrome",

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { expect } from "@playwright/test";
 import axe from "axe-core";
+import { findViolations } from "./axe";
 
 const CONTRAST = "color-contrast";
 // Axe would spend half of its time on rules whose findings are never serious.
@@ -60,14 +61,10 @@ export async function expectSoundScreen(page, name) {
   const viewport = page.viewportSize();
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
   await page.addStyleTag({ content: "*, ::before, ::after { transition: none !important; }" });
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   for (const { name: look, colorScheme, width, height, rules } of LOOKS) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height });
-    const violations = await page.evaluate(
-      async (runOnly) => (await window.axe.run({ runOnly, resultTypes: ["violations"] })).violations,
-      rules,
-    );
+    const violations = await findViolations(page, rules);
     await page.evaluate(() => scrollTo(0, 0));
     if (process.env.SCREENSHOTS)
       await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}-${look}.png`), fullPage: true });

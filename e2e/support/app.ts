@@ -72,7 +72,12 @@ export async function startApp(args = ["web"], env = {}) {
     return {
       ...server,
       home,
-      signIn: async (page) => signIn(page, await createSignInLink(server.origin)),
+      /** Signs in and opens no screen, for a test that starts at an address of its own. */
+      startSession: (page) => startSession(page, server.origin),
+      async signIn(page) {
+        await startSession(page, server.origin);
+        await enter(page, server.origin);
+      },
       stop: () => server.stop().finally(cleanUp),
     };
   } catch (error) {
@@ -81,10 +86,28 @@ export async function startApp(args = ["web"], env = {}) {
   }
 }
 
+/** Follows a sign-in link, as a person does. */
 export async function signIn(page, link) {
-  // LATENCY=900 holds each request for up to that many milliseconds, to bring out a test's races.
+  await addLatency(page);
+  await enter(page, link);
+}
+
+/** Sends the requests of the sign-in page, without loading it. */
+async function startSession(page, origin) {
+  await addLatency(page);
+  const [, token] = (await createSignInLink(origin)).split("#");
+  const { csrfToken } = await (await page.request.get(`${origin}/api/auth/csrf`)).json();
+  const form = { csrfToken, token, json: "true" };
+  await expect(await page.request.post(`${origin}/api/auth/callback/link`, { form })).toBeOK();
+}
+
+async function enter(page, address) {
+  await page.goto(address);
+  await expect(page).toHaveURL(/\/(r\/|connect)/);
+}
+
+/** LATENCY=900 holds each request for up to that many milliseconds, to bring out a test's races. */
+async function addLatency(page) {
   const latency = Number(process.env.LATENCY);
   if (latency) await page.route("**", (route) => delay(Math.random() * latency).then(() => route.continue()));
-  await page.goto(link);
-  await expect(page).toHaveURL(/\/(r\/|connect)/);
 }

@@ -26,12 +26,12 @@ export class Ledger {
 
   async write(tx: Transaction): Promise<void> {
     await tx.pullRequest.createMany({ data: this.pullRequests });
-    await tx.run.createMany({ data: this.runs });
-    await tx.runEvent.createMany({ data: inOrder(this.events) });
-    await tx.round.createMany({ data: this.rounds });
-    await tx.verification.createMany({ data: inOrder(this.verifications) });
-    await tx.decision.createMany({ data: inOrder(this.decisions) });
-    await tx.ciFailure.createMany({ data: inOrder(this.ciFailures) });
+    await inSlices(this.runs, (data) => tx.run.createMany({ data }));
+    await inSlices(inOrder(this.events), (data) => tx.runEvent.createMany({ data }));
+    await inSlices(this.rounds, (data) => tx.round.createMany({ data }));
+    await inSlices(inOrder(this.verifications), (data) => tx.verification.createMany({ data }));
+    await inSlices(inOrder(this.decisions), (data) => tx.decision.createMany({ data }));
+    await inSlices(inOrder(this.ciFailures), (data) => tx.ciFailure.createMany({ data }));
     await tx.claim.createMany({ data: this.claims });
     await tx.cooldown.createMany({ data: this.cooldowns, skipDuplicates: true });
     await tx.localPullRequest.createMany({ data: this.localPullRequests });
@@ -40,6 +40,13 @@ export class Ledger {
     await tx.pullRequestDigest.createMany({ data: this.digests });
     await tx.testGrowth.createMany({ data: this.testGrowth });
   }
+}
+
+/** Prisma splits rows that are too many for one statement, but sends the parts all at once, which pg has deprecated. */
+async function inSlices<Row>(rows: Row[], create: (slice: Row[]) => Promise<unknown>): Promise<void> {
+  const rowsPerStatement = 500;
+  for (let start = 0; start < rows.length; start += rowsPerStatement)
+    await create(rows.slice(start, start + rowsPerStatement));
 }
 
 /** Ids rise with time, as they do in a real history. */

@@ -17,7 +17,7 @@ import { Prose } from "@/components/ui/prose";
 import { rangePhrase, useRange } from "@/components/ui/range";
 import { Stat, Stats } from "@/components/ui/stat";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import { RelativeTime } from "@/components/ui/time";
+import { RowTime } from "@/components/ui/time";
 import type { OpinionOutcome, OpinionView } from "@/lib/insights/decisions/opinions";
 import type { Settings } from "@/lib/settings/settings";
 
@@ -100,9 +100,7 @@ function OpinionRow(opinion: Json<OpinionView>): ReactNode {
         </span>
       </span>
       <Badge tone={OUTCOMES[outcome].tone}>{followed ? "Followed" : OUTCOMES[outcome].label}</Badge>
-      <span className="w-14 text-right text-muted text-xs max-sm:hidden">
-        <RelativeTime date={askedAt} />
-      </span>
+      <RowTime date={askedAt} />
     </>
   );
   return (

@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import type { Json } from "@/components/api/routes";
 import { Card } from "@/components/ui/card";
@@ -29,7 +30,12 @@ export function StatusCard(pull: Json<PullRequestDetail>): ReactNode {
             ))}
           </ul>
         )}
-        <dl className="wrap-anywhere grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1 border-t pt-2.5 text-xs sm:grid-cols-[auto_minmax(0,2fr)_auto_minmax(0,1fr)] [&>dt]:whitespace-nowrap [&>dt]:text-muted">
+        <dl
+          className={clsx(
+            "wrap-anywhere gap-x-4 gap-y-1 border-t pt-2.5 text-xs [&>dt]:whitespace-nowrap [&>dt]:text-muted",
+            "grid grid-cols-[auto_minmax(0,1fr)] sm:grid-cols-[auto_minmax(0,2fr)_auto_minmax(0,1fr)]",
+          )}
+        >
           <dt>Reviewer</dt>
           <dd>{reviewers.join(", ") || "Nobody yet"}</dd>
           {checks.length > 0 && (

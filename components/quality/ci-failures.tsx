@@ -16,7 +16,7 @@ import { formatWholePercent, plural } from "@/components/ui/format";
 import { usePaging } from "@/components/ui/pager";
 import { rangePhrase, useRange } from "@/components/ui/range";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import { RelativeTime } from "@/components/ui/time";
+import { RowTime } from "@/components/ui/time";
 import type { CiFailureView } from "@/lib/insights/quality/ci-failures";
 import { CountBars } from "./count-bars";
 import { FilteredList } from "./filtered-list";
@@ -104,9 +104,7 @@ function FailureRow({
           <span className="max-w-32 truncate">{job}</span>
         </Badge>
       </span>
-      <span className="w-14 text-right text-muted text-xs max-sm:hidden">
-        <RelativeTime date={createdAt} />
-      </span>
+      <RowTime date={createdAt} />
     </>
   );
   return (

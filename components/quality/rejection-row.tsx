@@ -13,7 +13,7 @@ import { DisclosureRow } from "@/components/ui/disclosure-row";
 import { sentence } from "@/components/ui/format";
 import { Prose } from "@/components/ui/prose";
 import { Loaded } from "@/components/ui/states";
-import { RelativeTime } from "@/components/ui/time";
+import { RowTime } from "@/components/ui/time";
 import type { Rejection } from "@/lib/insights/quality/rejections";
 import { STAGES } from "./stages";
 
@@ -39,9 +39,7 @@ export function RejectionRow({ id, paths, failures, runStatus, createdAt }: Json
           <span className="max-w-32 truncate">{first.cause ?? first.code}</span>
         </span>
       )}
-      <span className="w-14 text-right text-muted text-xs max-sm:hidden">
-        <RelativeTime date={createdAt} />
-      </span>
+      <RowTime date={createdAt} />
     </>
   );
   return (

@@ -60,4 +60,5 @@ export function Td({ numeric, wide, sorted, grow, className, ...props }: CellSty
  * focus.
  */
 export const ROW_TARGET =
-  "min-h-0 scroll-my-24 outline-none after:absolute after:inset-0 focus-visible:after:rounded-md focus-visible:after:outline-2 focus-visible:after:outline-accent focus-visible:after:-outline-offset-2";
+  "min-h-0 scroll-my-24 outline-none after:absolute after:inset-0 focus-visible:after:rounded-md " +
+  "focus-visible:after:outline-2 focus-visible:after:outline-accent focus-visible:after:-outline-offset-2";

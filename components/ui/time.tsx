@@ -24,6 +24,15 @@ export function RelativeTime({ date }: { date: string }): ReactNode {
   );
 }
 
+/** The time at the end of a list's row. A phone has no room for it. */
+export function RowTime({ date }: { date: string }): ReactNode {
+  return (
+    <span className="w-14 text-right text-muted text-xs max-sm:hidden">
+      <RelativeTime date={date} />
+    </span>
+  );
+}
+
 /** Shows a duration, which keeps counting up until it is given an end time. */
 export function Elapsed({ from, to }: { from: string; to?: string | null }): ReactNode {
   return to ? formatDuration(Date.parse(to) - Date.parse(from)) : <RunningDuration from={from} />;

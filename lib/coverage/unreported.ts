@@ -7,9 +7,14 @@ import { pathMatcher } from "@/lib/layers/patterns";
 import type { FileCoverage } from "./report";
 
 const SOURCE_FOLDER = /^(?:src|lib|app)\//;
+const SIDE_FOLDERS = [
+  "examples?|samples?|demos?|docs?|website|playgrounds?",
+  "scripts?|tools|tooling|bin|ci|codegen|buildSrc|build-logic|fastlane",
+  "bench(?:es|marks?)?|perf|profiling|fuzz(?:ers?|ing)?",
+  "public|static|assets|templates?|dist|build|out|coverage",
+].join("|");
 /** Inside the sources, a folder with such a name is more likely a feature of the app. */
-const BESIDE_THE_APP =
-  /^(?:(?!(?:src|lib|app|sources)\/)[^/]+\/)*(?:examples?|samples?|demos?|docs?|website|scripts?|tools|tooling|bin|ci|bench(?:es|marks?)?|perf|profiling|fuzz(?:ers?|ing)?|codegen|playgrounds?|buildSrc|build-logic|fastlane|public|static|assets|templates?|dist|build|out|coverage)\//i;
+const BESIDE_THE_APP = new RegExp(`^(?:(?!(?:src|lib|app|sources)/)[^/]+/)*(?:${SIDE_FOLDERS})/`, "i");
 const NEVER_THE_APP = /^site\/|(?:^|\/)(?:\.[^/]+|migrations)\/|(?:^|\/)(?:gulpfile|Gruntfile|manage|__main__)\.\w+$/;
 const MANIFEST = /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.py)$/;
 const PYTHON_PACKAGE = /^(?:src\/)?[^/]+\/__init__\.py$/;

@@ -76,6 +76,10 @@ export async function promptFor(
 function describeThreshold({ verification: { level, minCaughtPercent } }: Settings): string | false {
   return (
     level === "full" &&
-    `## What counts as proven\n\nThe tests must catch at least ${minCaughtPercent}% of the planted faults, and one that the old tests miss. They must also pass in any order, time zone and locale, and on any date.`
+    paragraphs(
+      "## What counts as proven",
+      `The tests must catch at least ${minCaughtPercent}% of the planted faults, and one that the old tests miss. ` +
+        "They must also pass in any order, time zone and locale, and on any date.",
+    )
   );
 }

@@ -41,11 +41,17 @@ const BLOCKER = `If code that you may not change makes the work impossible, such
 
 {"blocker": {"name": "the type or call that must change", "reason": "why, and what change would clear it"}}`;
 
-const BUG = `If the code under test looks wrong, write no test that pins the wrong behaviour, and remove any of yours that does. Write a case of its own that asserts the right behaviour and so fails, test everything else as usual, and end your answer with this line:
-
-{"suspectedBug": {"summary": "what the code does, and what it should do", "tests": ["the name of each failing case"], "doubted": [{"file": "the source's path", "from": 10, "to": 12}]}}
-
-Coverloop moves the failing cases into a report for a person, and delivers the rest. So import and declare nothing that only they use. \`doubted\` names the few lines that are wrong, in functions that the failing cases use. Their faults then do not count. Several bugs go into the one report.`;
+const BUG = paragraphs(
+  "If the code under test looks wrong, write no test that pins the wrong behaviour, and remove any of yours that does. " +
+    "Write a case of its own that asserts the right behaviour and so fails, test everything else as usual, " +
+    "and end your answer with this line:",
+  '{"suspectedBug": {"summary": "what the code does, and what it should do", "tests": ["the name of each failing case"], ' +
+    '"doubted": [{"file": "the source\'s path", "from": 10, "to": 12}]}}',
+  "Coverloop moves the failing cases into a report for a person, and delivers the rest. " +
+    "So import and declare nothing that only they use. " +
+    "`doubted` names the few lines that are wrong, in functions that the failing cases use. " +
+    "Their faults then do not count. Several bugs go into the one report.",
+);
 
 /** An agent may report a blocker or a bug only before there is a pull request. A repair either succeeds or fails. */
 export function mayReport({ run, campaign }: RunContext): boolean {

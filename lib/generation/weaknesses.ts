@@ -7,11 +7,16 @@ import { type Evidence, type FaultResult, isMissed } from "@/lib/verification/ve
 const MAX_LISTED = 200;
 
 const MISSED =
-  "Each fault below is a wrong edit of the code that your tests do not notice. Add a case, or sharpen an assertion of yours, so that it passes on the `-` line and fails on the `+` line. Test what a caller can see, and never change the code itself.";
+  "Each fault below is a wrong edit of the code that your tests do not notice. " +
+  "Add a case, or sharpen an assertion of yours, so that it passes on the `-` line and fails on the `+` line. " +
+  "Test what a caller can see, and never change the code itself.";
 
-const EQUIVALENT = `Some faults are equivalent: they change nothing that any caller could see. Do not bend a test to catch one. Give its id and your reason in one line of JSON at the very end of your answer. The reviewer reads that, and it does not raise the score. If you also report a bug, put both keys in the same object.
-
-{"equivalent": [{"fault": "the id after @@", "reason": "why no input can tell the two apart"}]}`;
+const EQUIVALENT = paragraphs(
+  "Some faults are equivalent: they change nothing that any caller could see. Do not bend a test to catch one. " +
+    "Give its id and your reason in one line of JSON at the very end of your answer. " +
+    "The reviewer reads that, and it does not raise the score. If you also report a bug, put both keys in the same object.",
+  '{"equivalent": [{"fault": "the id after @@", "reason": "why no input can tell the two apart"}]}',
+);
 
 const NEEDLESS =
   "Make each of these cases catch something, or remove it. Keep one only if it pins a behaviour that no planted fault touches.";
@@ -27,7 +32,9 @@ export function describeWeaknesses(evidence: Evidence, aimPercent: number): stri
   const score = strength ? ` They catch ${describeStrength(strength)} of the planted faults.` : "";
   return paragraphs(
     "## Your task: make the tests stronger",
-    `Your tests in ${testFiles.map(codeSpan).join(", ")} passed verification in an earlier round.${score} Go on from the working tree. You may rewrite the cases that you added, but keep all that they catch. If you cannot do better, that earlier round is delivered.`,
+    `Your tests in ${testFiles.map(codeSpan).join(", ")} passed verification in an earlier round.${score} ` +
+      "Go on from the working tree. You may rewrite the cases that you added, but keep all that they catch. " +
+      "If you cannot do better, that earlier round is delivered.",
     missed.length > 0 && paragraphs(MISSED, ...byFunction(missed.slice(0, MAX_LISTED)).map(describeGroup), EQUIVALENT),
     needless.length > 0 &&
       paragraphs(

@@ -137,7 +137,8 @@ function describeEquivalents(faults: FaultResult[], most: number): string | fals
   return (
     faults.length > 0 &&
     paragraphs(
-      `The agent calls ${plural(faults.length, "fault")} equivalent, which means that no test could notice ${faults.length === 1 ? "it" : "them"}. Nobody has checked that, and it does not raise the score:`,
+      `The agent calls ${plural(faults.length, "fault")} equivalent, which means that no test could notice ${faults.length === 1 ? "it" : "them"}. ` +
+        "Nobody has checked that, and it does not raise the score:",
       listed.join("\n"),
       faults.length > listed.length && `The dashboard shows the other ${faults.length - listed.length}.`,
     )

@@ -24,9 +24,11 @@ const SKIPPED = ["capitalize", "casefold", "copy", "strip", "title"];
 const DEFAULTS = ["default_parameter", "typed_default_parameter"];
 const NAMES_A_NUMBER = ["assignment", "return_statement", "conditional_expression", ...DEFAULTS];
 const TAKES_A_PATTERN = /^re\.(compile|match|fullmatch|search|sub|subn|split|findall|finditer)$/;
+const STRICT_FUNCTIONS =
+  "abs|all|any|bytes|cast|chr|dict|divmod|enumerate|filter|float|frozenset|[gs]etattr|hasattr|int|isinstance|" +
+  "issubclass|iter|len|list|map|max|min|next|open|ord|pow|range|reversed|round|set|sorted|sum|super|tuple|zip";
 /** These refuse `None` at once, so it would fail any test that gets there, whatever that asserts. */
-const REFUSES_NONE =
-  /^(abs|all|any|bytes|cast|chr|dict|divmod|enumerate|filter|float|frozenset|[gs]etattr|hasattr|int|isinstance|issubclass|iter|len|list|map|max|min|next|open|ord|pow|range|reversed|round|set|sorted|sum|super|tuple|zip|(math|os|re|typing)\.[\w.]+|["'].*\.join)$/s;
+const REFUSES_NONE = new RegExp(String.raw`^(${STRICT_FUNCTIONS}|(math|os|re|typing)\.[\w.]+|["'].*\.join)$`, "s");
 const EMPTY: Record<string, string> = {
   list: "[]",
   tuple: "()",

@@ -26,7 +26,8 @@ export function detectGradle(project: Project): Findings | undefined {
   const notes = [
     ...additions.map(
       (addition) =>
-        `Coverage cannot be measured in ${namesOf(proposals.filter(({ toAdd }) => toAdd === addition))}. In its build script, ${addition}. Then delete .coverloop.yml and run \`coverloop init\` again.`,
+        `Coverage cannot be measured in ${namesOf(proposals.filter(({ toAdd }) => toAdd === addition))}. ` +
+        `In its build script, ${addition}. Then delete .coverloop.yml and run \`coverloop init\` again.`,
     ),
     ...(untestable.length > 0
       ? [

@@ -34,6 +34,8 @@ export function judgePrompt({ diff, sources, teamChecks, unchecked, campaign }: 
         codeBlock(diff.match(/^diff --git .*/gm)?.join("\n") ?? ""),
       ),
     "## Your answer",
-    'Answer with one JSON object and nothing else: {"verdict": "accept" | "reject", "reason": "…"}. For a rejection, the reason begins with the name in square brackets that follows the failed check. It then names the file and the test, and says what to change.',
+    'Answer with one JSON object and nothing else: {"verdict": "accept" | "reject", "reason": "…"}. ' +
+      "For a rejection, the reason begins with the name in square brackets that follows the failed check. " +
+      "It then names the file and the test, and says what to change.",
   );
 }

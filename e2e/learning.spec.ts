@@ -34,7 +34,7 @@ test("an admin edits a drafted lesson, accepts it, and compares versions", async
   expect((await currentLessons({ repositoryId, campaign: "unit-tests" })).writer.at(-1)).toContain(MARKUP);
 
   await page.getByRole("tab", { name: "Versions" }).click();
-  await expect(page.getByRole("row", { name: /^Version 2/ })).toContainText(/\d+ of \d+ \d+%.*\$/);
+  await expect(page.getByRole("row", { name: /^Version 2/ })).toContainText(/\d+% \d+ of \d+.*\$.*faults/);
   await expectSoundScreen(page, "versions");
 });
 

@@ -72,6 +72,34 @@ test("a manager follows a layer's coverage from the trend down to its files", as
   await expectSoundScreen(page, "coverage-tree");
 });
 
+test("a manager sees when a goal is likely to be met, and sets and removes another", async ({ page }) => {
+  const goal = (name) => page.getByRole("listitem", { name: `Goal for ${name}` });
+  const save = async (percent) => {
+    await page.getByLabel("Coverage in percent").fill(percent);
+    await page.getByRole("button", { name: "Save" }).click();
+  };
+  await open(page, "");
+  await expect(page.getByRole("row", { name: /^View models/ })).toContainText(
+    /\d+% of [\d,]+ faults in \d+ of \d+ files/,
+  );
+  await goal("MVVM combined").getByRole("button", { name: "Change" }).click();
+  await save("120");
+  await expect(page.getByRole("dialog")).toContainText("Give at most 100.");
+  await save("75");
+  await expect(goal("MVVM combined")).toContainText("MVVM combined: 75%");
+  await expect(stat(page, "Likely date")).toContainText(/\d{4} to .*\d{4}, 8 times in 10/);
+  await expect(stat(page, "Likely cost")).toContainText(/\$[\d,.]+ to \$/);
+
+  await page.getByRole("button", { name: "Set a goal" }).click();
+  await page.getByRole("dialog").getByLabel("Layer").selectOption("app");
+  await save("95");
+  await expect(goal("Whole app")).toContainText("The agents alone cannot reach it");
+  await expectSoundScreen(page, "goals");
+  await goal("Whole app").getByRole("button", { name: "Change" }).click();
+  await save("");
+  await expect(goal("Whole app")).toHaveCount(0);
+});
+
 test("a manager reads the results, sees where work is lost, and exports them", async ({ page }) => {
   const formula = '=SUM(1,2) "quoted"';
   await db().pullRequest.updateMany({ where: { number: 1 }, data: { title: formula } });

@@ -57,6 +57,18 @@ test("previews a change to the selector, saves it with a note, and reverts it", 
   await expect(page.getByText("Nothing was reverted.")).toBeVisible();
 });
 
+test("shows outcomes beside the weights, by layer and by model", async ({ page }) => {
+  await open(page, "/selector");
+  await page.getByRole("tab", { name: "Outcomes" }).click();
+  await expect(page.getByRole("row", { name: /^View models/ })).toContainText(/\d+% \d+ of \d+.*\$.*faults/);
+
+  await page.getByRole("radio", { name: "Model" }).click();
+  await expect(page.getByRole("row", { name: /^command generated-(small|large)/ })).toHaveCount(2);
+  await page.getByRole("radio", { name: "Module" }).click();
+  await expect(page.getByRole("row", { name: /^Modules.*Small sample/ }).first()).toBeVisible();
+  await expectSoundScreen(page, "selector-outcomes");
+});
+
 test("loses nothing when someone else saves first", async ({ page }) => {
   await open(page, "/settings");
   const rounds = page.getByRole("spinbutton", { name: "Agent › Rounds" });

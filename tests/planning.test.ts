@@ -3,6 +3,7 @@ import { loadHistory } from "@/lib/coverage/history/load-history";
 import { remember } from "@/lib/forge/cached-answers";
 import { db } from "@/lib/platform/database";
 import { DAY_MS, fromNow, HOUR_MS } from "@/lib/platform/time";
+import { refreshAfterMerge } from "@/lib/records/after-merge/state";
 import { recordBatch } from "@/lib/records/campaigns/batches";
 import { provenFigures, saveDigest } from "@/lib/records/pulls/digests";
 import { emptyEvidence, faultScore } from "@/lib/verification/verdict";
@@ -217,7 +218,7 @@ describe("strength", () => {
     const { id } = await app.pull({ state: "merged", paths: [path], ...times, ...data });
     await saveDigest(id, {
       ...{ facts: {}, checks: [], seenAt: new Date(), everGreen: true, measuredFor: "", sources: [], sourceId: "" },
-      ...{ additions: 1, deletions: 0, testFiles: 1, testLines: 1, ...provenFigures(evidence) },
+      ...{ additions: 1, deletions: 0, testFiles: 1, testLines: 1, ...provenFigures(evidence), testCases: 2 },
     });
     return id;
   }
@@ -267,17 +268,17 @@ describe("strength", () => {
   });
 
   it.each([
-    ["reverted", "removed", "1/2", 1],
-    ["removed", "removed", "1/2", 1],
-    ["edited", "removed", "1/2", 1],
-    ["edited", "edited", "2/2", 2],
-  ])("of a pull request that is %s, with a case %s, is %s", async (state, caseState, faults, measured) => {
+    [["removed", "removed"], "1/2", 1],
+    [["kept", "removed"], "1/2", 1],
+    [["kept", "edited"], "2/2", 2],
+  ])("after a pull request whose cases are %j is %s", async (states, faults, measured) => {
     const app = await team();
     const { repositoryId } = app;
     await merge(app, 2, { add: "10" });
     const pullRequestId = await merge(app, 1, { add: "11" });
-    const cases = { create: { repositoryId, path: "CartTests.swift", name: "adds", state: caseState } };
-    await db().afterMerge.create({ data: { pullRequestId, repositoryId, state, cases } });
+    const create = states.map((state) => ({ repositoryId, path: "CartTests.swift", name: "adds", state }));
+    await db().afterMerge.create({ data: { pullRequestId, repositoryId, state: "kept", cases: { create } } });
+    await refreshAfterMerge(db(), [pullRequestId]);
 
     expect(await ofViewModels(app)).toContain(faults);
     expect((await app.read("/results/split")).items).toMatchObject([{ merged: 2, measured }]);

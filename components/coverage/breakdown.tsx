@@ -22,6 +22,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { coverageOf } from "@/lib/insights/coverage/shares";
 import { GROUP_COLORS, useGroup } from "./groups";
 import { LineCells, LineHeaders } from "./layer-table";
+import { StrengthCell, useStrength } from "./strength";
 
 const PAGE_SIZE = 15;
 const VIEWS = [
@@ -74,6 +75,7 @@ function Modules({ sort, sorter, onOpen }: ViewProps): ReactNode {
   const [[group], [range], paging] = [useGroup(), useRange(), usePaging(PAGE_SIZE)];
   const filter = { ...range, group, sort };
   const query = useApi(`${api}/coverage/modules`, { ...filter, ...paging.query }, { refresh: "slow" });
+  const strength = useStrength();
   return (
     <Card
       title="By module"
@@ -97,8 +99,11 @@ function Modules({ sort, sorter, onOpen }: ViewProps): ReactNode {
                     Files
                   </Th>
                   <LineHeaders sort={sort} />
-                  <Th numeric wide={sort === "missed"}>
+                  <Th numeric wide>
                     Change
+                  </Th>
+                  <Th numeric wide={sort === "missed"}>
+                    Strength
                   </Th>
                 </tr>
               </thead>
@@ -119,9 +124,13 @@ function Modules({ sort, sorter, onOpen }: ViewProps): ReactNode {
                       {formatCount(module.files)}
                     </Td>
                     <LineCells sort={sort} lines={module} color={GROUP_COLORS[group === "app" ? "mvvm" : group]} />
-                    <Td numeric wide={sort === "missed"}>
+                    <Td numeric wide>
                       <Change from={coverageOf(module.before)} to={coverageOf(module)} />
                     </Td>
+                    <StrengthCell
+                      wide={sort === "missed"}
+                      strength={strength?.modules.find(({ path }) => path === module.path)}
+                    />
                   </Tr>
                 ))}
               </tbody>

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { apiUrl } from "@/components/api/client";
 import { useApi } from "@/components/api/hooks";
 import type { Json } from "@/components/api/routes";
+import { Goals } from "@/components/goals/goals";
 import { useRepository } from "@/components/shell/repository-context";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -52,6 +53,7 @@ export function CoverageScreen(): ReactNode {
 }
 
 function Trend({ points, from }: Json<CoverageTrend>): ReactNode {
+  const { api } = useRepository();
   const [[range], [group, setGroup]] = [useRange(), useGroup()];
   const latest = points.at(-1);
   if (!latest) return periodOf(range).isOver ? <NoReportThen /> : <NoReport />;
@@ -73,6 +75,7 @@ function Trend({ points, from }: Json<CoverageTrend>): ReactNode {
           );
         })}
       </Stats>
+      {!periodOf(range).isOver && <Goals />}
       <Card
         title="Over time"
         description={
@@ -93,7 +96,11 @@ function Trend({ points, from }: Json<CoverageTrend>): ReactNode {
           <Legend series={charted.map((shown) => ({ name: GROUP_NAMES[shown], color: GROUP_COLORS[shown] }))} />
         </div>
       </Card>
-      <Card title="By layer" description="Choose one to filter this page">
+      <Card
+        title="By layer"
+        description="Choose one to filter this page"
+        actions={<ExportLink href={apiUrl(`${api}/exports/strength`, range)}>Export strength</ExportLink>}
+      >
         <LayerTable points={points} />
       </Card>
       {/* The breakdown refreshes slowly, so the key remounts it when a new report arrives. */}

@@ -11,6 +11,7 @@ import { coverageOf, firstCoverageOf } from "@/lib/insights/coverage/shares";
 import { GROUP_NAMES, LAYER_GROUPS, type LayerGroup } from "@/lib/layers/groups";
 import { MVVM_LAYERS } from "@/lib/layers/layers";
 import { GROUP_COLORS, type Point, useGroup } from "./groups";
+import { StrengthCell, useStrength } from "./strength";
 
 function indentOf(group: LayerGroup): string {
   if (group === "app") return "";
@@ -19,6 +20,7 @@ function indentOf(group: LayerGroup): string {
 
 export function LayerTable({ points }: { points: Point[] }): ReactNode {
   const [chosen, choose] = useGroup();
+  const strength = useStrength();
   return (
     <Table label="Coverage by layer">
       <thead>
@@ -27,6 +29,7 @@ export function LayerTable({ points }: { points: Point[] }): ReactNode {
           <Th wide>Trend</Th>
           <LineHeaders />
           <Th numeric>Change</Th>
+          <Th numeric>Strength</Th>
         </tr>
       </thead>
       <tbody>
@@ -53,6 +56,7 @@ export function LayerTable({ points }: { points: Point[] }): ReactNode {
               <Td numeric>
                 <Change from={firstCoverageOf(points, group)} to={coverageOf(lines)} />
               </Td>
+              <StrengthCell strength={strength?.groups[group]} />
             </Tr>
           );
         })}

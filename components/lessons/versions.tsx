@@ -4,11 +4,12 @@ import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { useApi } from "@/components/api/hooks";
 import type { Json } from "@/components/api/routes";
+import { ComparisonCells, ComparisonHeaders, SmallSample } from "@/components/results/comparison-cells";
 import { useRepository } from "@/components/shell/repository-context";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
-import { formatCount, formatDate, formatUsd, formatWholePercent, sentence, shareOf } from "@/components/ui/format";
+import { formatDate, sentence } from "@/components/ui/format";
 import { Pager, usePaging } from "@/components/ui/pager";
 import { rangePhrase, useRange } from "@/components/ui/range";
 import { EmptyState, Loaded } from "@/components/ui/states";
@@ -20,18 +21,6 @@ const DIMENSIONS: Dimension[] = ["lessons", "prompt", "model"];
 
 function nameOf(by: Dimension, version: string): string {
   return by !== "lessons" ? version : version === "0" ? "No lessons" : `Version ${version}`;
-}
-
-/** Shows a percentage with the counts behind it, because a percentage alone says little. */
-function Rate({ part, whole }: { part: number; whole: number }): ReactNode {
-  return (
-    <>
-      <span className="text-muted text-xs max-md:block">
-        {formatCount(part)} of {formatCount(whole)}
-      </span>{" "}
-      <span className="inline-block w-10 font-medium">{formatWholePercent(shareOf(part, whole))}</span>
-    </>
-  );
 }
 
 export function Versions(): ReactNode {
@@ -65,40 +54,25 @@ export function Versions(): ReactNode {
                   <tr>
                     <Th className="w-full">Version</Th>
                     <Th sorted="descending">First used</Th>
-                    <Th numeric wide>
-                      Opened
-                    </Th>
-                    <Th numeric>Merged</Th>
-                    <Th numeric wide>
-                      Green at once
-                    </Th>
-                    <Th numeric>Per merge</Th>
+                    <ComparisonHeaders />
                   </tr>
                 </thead>
                 <tbody>
                   {items.map((row) => (
                     <Tr key={`${row.campaign} ${row.version}`}>
-                      <Td className="whitespace-nowrap">
+                      <Td className="md:whitespace-nowrap">
                         {row.text ? (
-                          <button type="button" className="link font-medium" onClick={() => show(row)}>
+                          <button type="button" className="link text-left font-medium" onClick={() => show(row)}>
                             {nameOf(by, row.version)}
                           </button>
                         ) : (
                           <span className="font-medium">{nameOf(by, row.version)}</span>
                         )}
-                        <span className="text-muted text-xs max-md:block md:ml-2">{row.campaign}</span>
+                        <span className="text-muted text-xs max-md:block md:mx-2">{row.campaign}</span>
+                        <SmallSample {...row} />
                       </Td>
                       <Td className="text-muted md:whitespace-nowrap">{formatDate(row.firstUsedAt)}</Td>
-                      <Td numeric wide>
-                        <Rate part={row.opened} whole={row.runs} />
-                      </Td>
-                      <Td numeric>
-                        <Rate part={row.merged} whole={row.merged + row.closed} />
-                      </Td>
-                      <Td numeric wide>
-                        <Rate part={row.greenAtFirstTry} whole={row.ciFinished} />
-                      </Td>
-                      <Td numeric>{formatUsd(row.costUsd === null ? null : shareOf(row.costUsd, row.merged))}</Td>
+                      <ComparisonCells {...row} />
                     </Tr>
                   ))}
                 </tbody>

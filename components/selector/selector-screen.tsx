@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
+import { parseAsInteger, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { request } from "@/components/api/client";
 import { REFRESH_MS } from "@/components/api/hooks";
@@ -21,10 +22,18 @@ import { Pager, usePaging } from "@/components/ui/pager";
 import { SearchBox, useSearch } from "@/components/ui/search";
 import { useRowKeys } from "@/components/ui/shortcuts";
 import { Loaded } from "@/components/ui/states";
+import { Tabs } from "@/components/ui/tabs";
 import { useDebounced } from "@/components/ui/use-debounced";
 import type { SettingsView } from "@/lib/insights/settings/settings-versions";
+import { Outcomes } from "./outcomes";
 import { RankingList } from "./ranking-list";
 import { LayerPatterns, Priorities, Weights } from "./selector-controls";
+
+const TABS = [
+  { value: "ranking", label: "Ranking" },
+  { value: "outcomes", label: "Outcomes" },
+] as const;
+const FITS_THE_WINDOW = "flex flex-col lg:max-h-[calc(100dvh-14.75rem)] [&>:first-child]:shrink-0";
 
 export function SelectorScreen(): ReactNode {
   const { href } = useRepository();
@@ -44,6 +53,10 @@ export function SelectorScreen(): ReactNode {
 function Selector({ saved }: { saved: SettingsView }): ReactNode {
   const { api, can } = useRepository();
   const draft = useDraft("selector", saved);
+  const [{ tab }, set] = useQueryStates({
+    tab: parseAsStringLiteral(["ranking", "outcomes"]).withDefault("ranking"),
+    page: parseAsInteger,
+  });
   const paging = usePaging(25);
   const search = useSearch(() => paging.setPage(1));
   const changes = useDebounced(JSON.stringify(draft.changes));
@@ -82,27 +95,35 @@ function Selector({ saved }: { saved: SettingsView }): ReactNode {
         <Priorities draft={draft} />
         <LayerPatterns draft={draft} layers={data?.layers} />
       </fieldset>
-      <Card
-        title="Ranking"
-        className="flex flex-col lg:sticky lg:top-18 lg:max-h-[calc(100dvh-11.5rem)] [&>:first-child]:shrink-0"
-        actions={
-          <>
-            <span role="status">{isOutdated ? <Badge>Ranking again…</Badge> : movement}</span>
-            <SearchBox label="Find any file" search={search} className="w-52" />
-          </>
-        }
-      >
-        <Loaded query={ranking}>
-          {(loaded) => (
-            <>
-              <div aria-busy={isOutdated} className="relative min-h-0 overflow-y-auto aria-busy:opacity-40">
-                <RankingList ranking={loaded} searching={search.debounced.trim() !== ""} />
-              </div>
-              <Pager paging={paging} total={loaded.total} />
-            </>
+      <div className="min-w-0 lg:sticky lg:top-18">
+        <Tabs label="Beside the weights" value={tab} options={TABS} onChange={(tab) => set({ tab, page: null })}>
+          {tab === "outcomes" ? (
+            <Outcomes className={FITS_THE_WINDOW} />
+          ) : (
+            <Card
+              title="Ranking"
+              className={FITS_THE_WINDOW}
+              actions={
+                <>
+                  <span role="status">{isOutdated ? <Badge>Ranking again…</Badge> : movement}</span>
+                  <SearchBox label="Find any file" search={search} className="w-52" />
+                </>
+              }
+            >
+              <Loaded query={ranking}>
+                {(loaded) => (
+                  <>
+                    <div aria-busy={isOutdated} className="relative min-h-0 overflow-y-auto aria-busy:opacity-40">
+                      <RankingList ranking={loaded} searching={search.debounced.trim() !== ""} />
+                    </div>
+                    <Pager paging={paging} total={loaded.total} />
+                  </>
+                )}
+              </Loaded>
+            </Card>
           )}
-        </Loaded>
-      </Card>
+        </Tabs>
+      </div>
       <SaveBar draft={draft} />
     </div>
   );

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { coverageTrend, type LayerTotals, snapshotAt, sumLines } from "@/lib/coverage/snapshots";
+import { coverageTrend, type LayerTotals, sumLines } from "@/lib/coverage/snapshots";
 import { LAYER_GROUPS, type LayerGroup, layersOf } from "@/lib/layers/groups";
 import { db } from "@/lib/platform/database";
 import { during, lastMomentOf, type Period, periodOf, type RangeQuery } from "../range";
@@ -31,14 +31,17 @@ interface Report {
 }
 
 /** The report from which a change is measured: the one that held when the period began, or else the first in it. */
-export async function firstReportOf(repositoryId: string, period: Period): Promise<Report | null> {
-  return (
-    (await snapshotAt(repositoryId, period.from)) ??
-    db().coverageSnapshot.findFirst({
-      where: { repositoryId, takenAt: during(period) },
-      orderBy: [{ takenAt: "asc" }, { position: "asc" }],
-    })
-  );
+export async function firstReportOf(repositoryId: string, { from, until }: Period): Promise<Report | null> {
+  const [first] = await db().$queryRaw<Report[]>`
+    select * from (
+      (select commit, "takenAt", position from "CoverageSnapshot"
+        where "repositoryId" = ${repositoryId} and "takenAt" <= ${from} order by "takenAt" desc, position desc limit 1)
+      union all
+      (select commit, "takenAt", position from "CoverageSnapshot"
+        where "repositoryId" = ${repositoryId} and "takenAt" > ${from} and "takenAt" < ${until}
+        order by "takenAt", position limit 1)
+    ) report order by "takenAt" limit 1`;
+  return first ?? null;
 }
 
 export async function readCoverageTrend(repositoryId: string, range: RangeQuery): Promise<CoverageTrend> {

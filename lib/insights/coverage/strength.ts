@@ -34,9 +34,8 @@ const NONE = { faultsCaught: 0, faultsPossible: 0, measuredFiles: 0, partlyMeasu
 
 /** Once a case is gone, nobody knows which faults the others catch. So the whole measurement lapses. */
 export function hasAllItsTests(pullRequestId: Sql): Sql {
-  return sql`(
-    ${pullRequestId} not in (select "pullRequestId" from "AfterMerge" where state in ('removed', 'reverted'))
-    and ${pullRequestId} not in (select "pullRequestId" from "MergedCase" where state = 'removed'))`;
+  return sql`${pullRequestId} not in (
+    select "pullRequestId" from "AfterMerge" where state in ('removed', 'reverted') or "lostTestCases" > 0)`;
 }
 
 /** Adds up the faults of the tests that were merged by the end of the range, and are still there. */

@@ -18,30 +18,32 @@ export interface Reach {
 }
 
 export function reachOf({ selected, skipped }: Ranking, layers: readonly Layer[], lines: LineCounts): Reach {
-  const isOwn = ({ layer }: Candidate): boolean => layers.includes(layer);
-  const waiting = skipped.filter(isOwn);
-  // Tests that are newer than the report may cover any of their file's lines.
-  const eligible = (selected.filter(isOwn) as Candidate[]).concat(
-    waiting.filter(
-      ({ reason, hasNewerTests }) => PASSING.includes(reason) || (reason === "has-tests" && hasNewerTests),
-    ),
-  );
-  const blocked = waiting.filter(({ reason }) => reason === "blocked");
-  return {
-    eligibleFiles: eligible.length,
-    blockedFiles: blocked.length,
-    unreviewableFiles: waiting.filter(({ reason }) => reason === "reviewers-full").length,
-    share: shareWith(eligible, lines),
-    shareWithBlocked: shareWith(eligible.concat(blocked), lines),
-  };
+  const own = new Set(layers);
+  const [eligible, blocked]: [Candidate[], Candidate[]] = [selected.filter(({ layer }) => own.has(layer)), []];
+  let unreviewableFiles = 0;
+  for (const file of skipped) {
+    const { layer, reason, hasNewerTests } = file;
+    if (!own.has(layer)) continue;
+    // Tests that are newer than the report may cover any of their file's lines.
+    if (PASSING.includes(reason) || (reason === "has-tests" && hasNewerTests)) eligible.push(file);
+    if (reason === "blocked") blocked.push(file);
+    if (reason === "reviewers-full") unreviewableFiles++;
+  }
+  const withEligible = whenCovered(eligible, lines);
+  const [share, shareWithBlocked] = [shareOf(withEligible), shareOf(whenCovered(blocked, withEligible))];
+  return { eligibleFiles: eligible.length, blockedFiles: blocked.length, unreviewableFiles, share, shareWithBlocked };
 }
 
 /** A file that no test loads joins the report once it has tests. */
-function shareWith(files: Candidate[], lines: LineCounts): number {
+function whenCovered(files: Candidate[], lines: LineCounts): LineCounts {
   let { coveredLines, executableLines } = lines;
   for (const file of files) {
     coveredLines += uncoveredLines(file);
     if (!file.reported) executableLines += file.executableLines;
   }
+  return { coveredLines, executableLines };
+}
+
+function shareOf({ coveredLines, executableLines }: LineCounts): number {
   return coveredLines / executableLines;
 }

@@ -105,15 +105,16 @@ async function missingFromReport(repositoryId: string, files: Candidate[]): Prom
 }
 
 function layerSums(files: Candidate[], savedFiles: Candidate[]): RankingView["layers"] {
-  const sums = Object.fromEntries(
-    LAYERS.map((layer) => [layer, { layer, files: 0, savedFiles: 0, executableLines: 0, coveredLines: 0 }]),
-  ) as Record<FileRow["layer"], RankingView["layers"][number]>;
-  for (const { layer } of savedFiles) sums[layer].savedFiles++;
-  for (const { layer, executableLines, coveredLines, reported } of files) {
-    sums[layer].files++;
-    if (!reported) continue;
-    sums[layer].executableLines += executableLines;
-    sums[layer].coveredLines += coveredLines;
+  const sums = LAYERS.map((layer) => ({ layer, files: 0, savedFiles: 0, executableLines: 0, coveredLines: 0 }));
+  const byLayer = new Map(sums.map((sum) => [sum.layer, sum]));
+  const sumOf = ({ layer }: Candidate): (typeof sums)[number] => byLayer.get(layer) as (typeof sums)[number];
+  for (const file of savedFiles) sumOf(file).savedFiles++;
+  for (const file of files) {
+    const sum = sumOf(file);
+    sum.files++;
+    if (!file.reported) continue;
+    sum.executableLines += file.executableLines;
+    sum.coveredLines += file.coveredLines;
   }
-  return Object.values(sums);
+  return sums;
 }

@@ -60,6 +60,7 @@ export class CaseMatcher<Case extends CasePlace> {
   match({ name, file }: CaseName): Match<Case>[] {
     if (name.length > MAX_NAME_LENGTH) return [];
     const byName = [...this.byTitle(name, file), ...this.byFunction(name)];
+    if (byName.length === 0) return [];
     const matches = file ? byName.flatMap((match) => inFile(match, file)) : byName;
     const rank = matches.reduce((best, match) => Math.max(best, match.rank), 0);
     return [
@@ -89,6 +90,7 @@ export class CaseMatcher<Case extends CasePlace> {
 
   /** Reads names such as `tests.test_cart.test_adds[1.5]`, `shop.CartTest$Empty.adds()` and `Shop/CartTests/adds(cents:)`. */
   private byFunction(reported: string): Match<Case>[] {
+    if (this.functions.size === 0) return [];
     const [name = ""] = reported.split("[", 1);
     return [...new Set([name, name.replace(/\([^()]*\)$/, "")])].flatMap((bare) => {
       const outer = bare.replaceAll("`", "").split(/[./$]/);

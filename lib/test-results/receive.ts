@@ -123,11 +123,11 @@ function save(
       omit: { content: true },
     });
     await tx.$executeRaw`
-      delete from "ReceivedResults" where id in (
-        select id from "ReceivedResults" where state <> 'waiting' and id in (
+      delete from "ReceivedResults" where id = any(array(
+        select id from "ReceivedResults" where state <> 'waiting' and id = any(array(
           select id from "ReceivedResults" where "repositoryId" = ${repositoryId}
-          order by "receivedAt" desc, id desc offset ${KEPT_RECEIPTS})
-        for update skip locked)`;
+          order by "receivedAt" desc, id desc offset ${KEPT_RECEIPTS}))
+        for update skip locked))`;
     if (row.state === "waiting") await enqueue(tx, repository, "record-results", { repositoryId });
     return { ...receiptOf(row), duplicate };
   });

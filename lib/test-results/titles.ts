@@ -1,6 +1,5 @@
 /** Where a runner fills a row's values into a title. An escape counts too, since the title is known only as written. */
 const PLACEHOLDER = /%[sdifjoOpc#$%]|\$\{[^}]*\}|\$[A-Za-z_#][\w.]*|«.*»|\\(?:u\{\w+\}|u\w{4}|x\w\w|.)/;
-const PREFIX_LENGTH = 6;
 
 interface Pattern<Value> {
   /** The text around its placeholders. */
@@ -16,7 +15,7 @@ function tidy(title: string): string {
 /** Finds what a title belongs to, also where the title in the source has placeholders. */
 export class TitleIndex<Value> {
   private readonly exact = new Map<string, Value[]>();
-  /** By how they start, or under "" if that is not known. */
+  /** By the whole words before their first placeholder. */
   private readonly patterns = new Map<string, Pattern<Value>[]>();
 
   add(spellings: string[], value: Value): void {
@@ -24,21 +23,22 @@ export class TitleIndex<Value> {
       append(this.exact, title, value);
       const pieces = title.split(PLACEHOLDER);
       const [first = ""] = pieces;
-      if (pieces.length > 1)
-        append(this.patterns, first.length < PREFIX_LENGTH ? "" : first.slice(0, PREFIX_LENGTH), { pieces, value });
+      if (pieces.length > 1) append(this.patterns, first.slice(0, first.lastIndexOf(" ") + 1), { pieces, value });
     }
   }
 
   /** `known` is how much of the title the source spells out: all of it, unless it is a row. */
   find(reported: string): { value: Value; isRow: boolean; known: number }[] {
+    if (this.exact.size === 0) return [];
     const title = tidy(reported);
-    const patterns = [title.slice(0, PREFIX_LENGTH), ""].flatMap((start) => this.patterns.get(start) ?? []);
-    return [
-      ...(this.exact.get(title) ?? []).map((value) => ({ value, isRow: false, known: title.length })),
-      ...patterns
-        .filter(({ pieces }) => fits(title, pieces))
-        .map(({ pieces, value }) => ({ value, isRow: true, known: pieces.join("").length })),
-    ];
+    const found = (this.exact.get(title) ?? []).map((value) => ({ value, isRow: false, known: title.length }));
+    let end = 0;
+    do {
+      for (const { pieces, value } of this.patterns.get(title.slice(0, end)) ?? [])
+        if (fits(title, pieces)) found.push({ value, isRow: true, known: pieces.join("").length });
+      end = title.indexOf(" ", end) + 1;
+    } while (end > 0);
+    return found;
   }
 }
 

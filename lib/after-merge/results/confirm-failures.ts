@@ -1,4 +1,5 @@
 import { casesOf, filesNaming, findCases, printFilesAt } from "@/lib/languages/find-cases";
+import { asWritten } from "@/lib/languages/printed-cases";
 import { isTestFile } from "@/lib/languages/test-files";
 import { db } from "@/lib/platform/database";
 import { CaseMatcher } from "@/lib/test-results/case-matcher";
@@ -30,7 +31,10 @@ export async function withoutDoubtfulFailures(
     ...[...found.values()].map(({ path }) => path),
     ...(await filesNaming(git, commit, cases)).filter(isTestFile),
   ]);
-  const matcher = new CaseMatcher(casesOf(await printFilesAt(git, commit, [...paths])), folder);
+  // A common name stands in many files, and parsing is slow.
+  const suites = [...new Set([...found.values()].map((there) => asWritten(there.suites[0] ?? "")))];
+  const files = await printFilesAt(git, commit, [...paths], (text) => suites.some((suite) => text.includes(suite)));
+  const matcher = new CaseMatcher(casesOf(files), folder);
 
   const isOurs = ({ caseId, failure = { name: "", message: "" } }: Observation): boolean => {
     const [match, ...others] = matcher.match(failure);

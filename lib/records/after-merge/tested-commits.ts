@@ -22,18 +22,19 @@ export function loadRecentCommits(repositoryId: string): Promise<RecentCommit[]>
 
 export async function forgetOldCommits(repositoryId: string): Promise<void> {
   await db().$executeRaw`
-    delete from "TestedCommit" where id in (
-      select id from "TestedCommit" where "repositoryId" = ${repositoryId} order by id desc offset ${KEPT_COMMITS})`;
+    delete from "TestedCommit" where id = any(array(
+      select id from "TestedCommit" where "repositoryId" = ${repositoryId} order by id desc offset ${KEPT_COMMITS}))`;
 }
 
 /** Times differ a little in every run. Only a clear change is written, so that a run does not rewrite every case. */
 export async function recordDurations(tx: Transaction, durationsMs: Map<number, number>): Promise<void> {
   if (durationsMs.size === 0) return;
   await tx.$executeRaw`
-    update "MergedCase" test set "durationMs" = ran.ms
-    from unnest(${[...durationsMs.keys()]}::int[], ${[...durationsMs.values()]}::float[]) as ran(id, ms)
-    where test.id = ran.id and test.id in (
-      select id from "MergedCase" join unnest(${[...durationsMs.keys()]}::int[], ${[...durationsMs.values()]}::float[]) as now(id, ms) using (id)
+    with changed as materialized (
+      select id, ms from unnest(${[...durationsMs.keys()]}::int[], ${[...durationsMs.values()]}::float[]) as ran(id, ms)
+      join "MergedCase" using (id)
       where "durationMs" is null or abs(ms - "durationMs") > greatest("durationMs" * 0.1, 1)
-      for no key update of "MergedCase" skip locked)`;
+      for no key update of "MergedCase" skip locked
+    )
+    update "MergedCase" test set "durationMs" = ms from changed where test.id = changed.id`;
 }

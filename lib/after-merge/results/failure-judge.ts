@@ -51,8 +51,13 @@ export class FailureJudge {
     // A person who first changes what the test expects, and then the source, has broken nothing.
     const original = sound && (await this.caseAt(testCase, sound));
     if (original && original.fingerprint !== after?.fingerprint) return upkeep;
-    const sources = await (await this.changeBetween(last, end)).sourcesFor(testCase.path);
-    return sources.length > 0 ? { outcome: "regression", changedFiles: sources.slice(0, LISTED_FILES) } : unexplained;
+    const fix = await this.changeBetween(last, end);
+    const sources = await fix.sourcesFor(testCase.path);
+    if (sources.length === 0) return unexplained;
+    // A test that fails by chance passes on the next commit too, and nearly every commit changes some source.
+    const mendsBreak = sound && (await this.changeBetween(sound, start)).hasAny(sources);
+    const isRelated = mendsBreak || (await fix.namesAny(after?.path ?? testCase.path, sources));
+    return isRelated ? { outcome: "regression", changedFiles: sources.slice(0, LISTED_FILES) } : unexplained;
   }
 
   private async caseAt(testCase: MergedCase, commit: string): Promise<PrintedCase | undefined> {

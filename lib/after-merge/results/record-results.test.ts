@@ -72,6 +72,19 @@ describe("a failure", () => {
     expect(await outcomesOf(app)).toEqual([outcome]);
   });
 
+  it.each([
+    ["regression", "the file that changed when it began to fail", "src/tax.js"],
+    ["regression", "a file that the test names", SOURCE],
+    ["unexplained", "only a source that has nothing to do with it", "src/login.js"],
+  ])("ends as %s when the commit on which it passes changes %s", async (outcome, _, file) => {
+    const app = await testedRepository();
+    await app.deliver(junit(FAILS), app.commit({ "src/tax.js": "charge(1);" }));
+
+    await app.results(app.commit({ [file]: "charge(2);" }), PASSES);
+
+    expect(await outcomesOf(app)).toEqual([outcome]);
+  });
+
   it("is upkeep when the case is removed, and goes on when it is only missing from a shard", async () => {
     const app = await testedRepository();
     await app.deliver(junit(FAILS), app.commit(source(1)));

@@ -45,6 +45,18 @@ export class Change {
     return differing;
   }
 
+  /** Whether the change has any of these files. */
+  hasAny(files: string[]): boolean {
+    const changed = new Set(this.changed);
+    return files.some((file) => changed.has(file));
+  }
+
+  /** Whether the test file or its helpers name any of these sources. Swift's `Cart+Tax.swift` extends `Cart`. */
+  async namesAny(testFile: string, sources: string[]): Promise<boolean> {
+    const words = await this.wordsReachedFrom(testFile);
+    return sources.some((file) => words.has(stemOf(file).replace(/\+.*/, "")));
+  }
+
   /** Whether the case changed, or any test code that it depends on. */
   async touches(before: PrintedCase, after: PrintedCase): Promise<boolean> {
     if (before.fingerprint !== after.fingerprint) return true;

@@ -47,11 +47,33 @@ const JOB_VARIABLES = [
   "STAGE_NAME",
 ];
 
+/** GitHub gives all jobs of a matrix one name, but these hold the versions in which such jobs most often differ. */
+const VERSION_VARIABLES = [
+  ["image", "ImageOS"],
+  ["python", "pythonLocation"],
+  ["python", "UV_PYTHON"],
+  ["java", "JAVA_HOME"],
+  ["xcode", "DEVELOPER_DIR"],
+  ["xcode", "MD_APPLE_SDK_ROOT"],
+] as const;
+
 /** As much as can be told of how this job differs from others that run the same tests. */
 export function findVariant(env: Record<string, string | undefined>): string {
-  const job = JOB_VARIABLES.map((name) => env[name]).find(Boolean) ?? "";
+  const versions = VERSION_VARIABLES.flatMap(([tool, name]) => {
+    const version = env[name]?.match(/\d+(\.\d+)?/)?.[0];
+    return version ? [tool + version] : [];
+  });
   const node = `node${process.versions.node.split(".", 1)}`;
-  return `${process.platform} ${process.arch} ${node} ${job.replace(/\p{Cc}/gu, " ")}`.trim().slice(0, 200);
+  // GitLab numbers its shards, as in "test 2/4", and a test may fail in one and later pass in another.
+  const job = JOB_VARIABLES.map((name) => env[name])
+    .find(Boolean)
+    ?.replace(/ \d+\/\d+$/, "");
+  const parts = [process.platform, process.arch, node, ...versions, env.GITHUB_WORKFLOW, job];
+  return parts
+    .filter(Boolean)
+    .join(" ")
+    .replace(/\p{Cc}/gu, " ")
+    .slice(0, 200);
 }
 
 /** CI's variable may name another commit than the one that the job checked out, as GitHub's does for a pull request. */

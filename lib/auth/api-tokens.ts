@@ -1,5 +1,6 @@
 import { type ApiToken, db, type Transaction } from "@/lib/platform/database";
 import { randomToken, sha256 } from "@/lib/platform/secrets";
+import { shareRead } from "@/lib/platform/share-reads";
 import { fromNow, MINUTE_MS } from "@/lib/platform/time";
 import type { Actor } from "./actor";
 
@@ -14,7 +15,8 @@ export async function createApiToken(
 }
 
 export async function actorOfToken(secret: string): Promise<Actor | null> {
-  const token = await db().apiToken.findFirst({ where: { tokenHash: sha256(secret), revokedAt: null } });
+  const tokenHash = sha256(secret);
+  const token = await shareRead(`token ${tokenHash}`, () => db().apiToken.findFirst({ where: { tokenHash, revokedAt: null } }));
   if (!token) return null;
   // A write for each request would make a client's requests wait for each other.
   if (!token.lastUsedAt || token.lastUsedAt < fromNow(-MINUTE_MS))

@@ -1,5 +1,6 @@
 import { db } from "@/lib/platform/database";
 import { randomToken, sha256 } from "@/lib/platform/secrets";
+import { shareRead } from "@/lib/platform/share-reads";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 
 export const SESSION_MS = 30 * DAY_MS;
@@ -13,7 +14,8 @@ export async function startSession(subject: string): Promise<string> {
 
 /** Who signed in, or null once the session has ended. Never cached, since any web process may end it. */
 export async function subjectOfSession(token: string): Promise<string | null> {
-  const session = await db().session.findUnique({ where: { tokenHash: sha256(token), expiresAt: { gt: new Date() } } });
+  const where = { tokenHash: sha256(token), expiresAt: { gt: new Date() } };
+  const session = await shareRead(`session ${where.tokenHash}`, () => db().session.findUnique({ where }));
   return session?.subject ?? null;
 }
 

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { type Actor, allows, type Role } from "@/lib/auth/actor";
 import { db } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
+import { shareRead } from "@/lib/platform/share-reads";
 import { authenticate } from "./authenticate";
 import { errorResponse } from "./error-response";
 import { parse, readJson, refuseUnstorable } from "./input";
@@ -70,8 +71,12 @@ async function authorise(actor: Actor, role: Role | "anyone", repositoryId: stri
   if (role === "anyone") return;
   const held = await actor.roleIn(repositoryId);
   // Whoever has no role in a repository does not learn that it exists.
-  if (repositoryId !== null && (!held || !(await db().repository.count({ where: { id: repositoryId } })))) {
+  if (repositoryId !== null && (!held || !(await exists(repositoryId)))) {
     throw new CoverloopError("not-found", "There is no such repository.");
   }
   if (!allows(held, role)) throw new CoverloopError("forbidden", `This needs the ${role} role.`, "Ask an admin.");
+}
+
+async function exists(id: string): Promise<boolean> {
+  return (await shareRead(`repository ${id}`, () => db().repository.count({ where: { id } }))) > 0;
 }

@@ -1,7 +1,7 @@
 // Each module's totals are stored as they change, so that reading them takes no longer for many files or a long history.
 import { APP_LAYERS, type Layer } from "@/lib/layers/layers";
 import type { Transaction } from "@/lib/platform/database";
-import { queryRows, type Sql, sql } from "@/lib/platform/sql";
+import { joinSql, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import type { LineCounts } from "../snapshots";
 import { AFTER_ANY_REPORT, BEFORE_ANY_REPORT } from "./position";
 
@@ -59,12 +59,14 @@ export async function sumModules(tx: Transaction, repositoryId: string, since = 
     window earlier as (partition by step.module, step.layer order by step.position)`);
 }
 
-/** The `files`, `executableLines` and `coveredLines` of each `module` and `layer` that has a file. */
+/** The `files`, `executableLines` and `coveredLines` of each `module` and `layer` that has a file, `at` each position. */
 export function moduleLayersAt(
   repositoryId: string,
-  { position = AFTER_ANY_REPORT, layers = APP_LAYERS }: ModuleQuery,
+  positions: (bigint | undefined)[],
+  layers: readonly Layer[] = APP_LAYERS,
 ): Sql {
   const stored = sql`"ModuleChange" where "repositoryId" = ${repositoryId}`;
+  const moments = positions.map((position, index) => sql`(${index}::int, ${position ?? AFTER_ANY_REPORT}::bigint)`);
   // It skips through the index from each module and layer to the next, where `distinct` would read their whole history.
   return sql`
     with recursive part as (
@@ -74,18 +76,28 @@ export function moduleLayersAt(
         select module, layer from ${stored} and (module, layer) > (part.module, part.layer) order by 1, 2 limit 1
       ) later
     )
-    select * from part, lateral (
+    select * from part, (values ${joinSql(moments)}) moment(at, latest), lateral (
       select files, "executableLines", "coveredLines" from ${stored}
-        and module = part.module and layer = part.layer and position <= ${position}
+        and module = part.module and layer = part.layer and position <= latest
       order by position desc limit 1
     ) last
     where layer = any(${[...layers]}::text[]) and files > 0`;
 }
 
 /** Lines summed by module, in order of name. */
-export function moduleTotals(repositoryId: string, query: ModuleQuery = {}): Promise<ModuleTotals[]> {
-  return queryRows(sql`
-    select module collate "C" as module, sum(files)::int as files,
+export async function moduleTotals(repositoryId: string, { position, layers }: ModuleQuery = {}): Promise<ModuleTotals[]> {
+  return (await moduleTotalsAt(repositoryId, [position], layers)).flat();
+}
+
+/** The same for each of several positions, from one query. */
+export async function moduleTotalsAt(
+  repositoryId: string,
+  positions: (bigint | undefined)[],
+  layers?: readonly Layer[],
+): Promise<ModuleTotals[][]> {
+  const rows = await queryRows<(ModuleTotals & { at: number })[]>(sql`
+    select module collate "C" as module, at, sum(files)::int as files,
       sum("executableLines")::int as "executableLines", sum("coveredLines")::int as "coveredLines"
-    from (${moduleLayersAt(repositoryId, query)}) part group by 1 order by 1`);
+    from (${moduleLayersAt(repositoryId, positions, layers)}) part group by 1, 2 order by 1`);
+  return positions.map((_, index) => rows.flatMap(({ at, ...totals }) => (at === index ? totals : [])));
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type FileSelection, filesAt } from "@/lib/coverage/history/files-at";
-import { type ModuleTotals, moduleTotals } from "@/lib/coverage/history/module-totals";
+import { type ModuleTotals, moduleTotals, moduleTotalsAt } from "@/lib/coverage/history/module-totals";
 import { BEFORE_ANY_REPORT } from "@/lib/coverage/history/position";
 import { snapshotAt, sumLines } from "@/lib/coverage/snapshots";
 import { LAYER_GROUPS, layersOf } from "@/lib/layers/groups";
@@ -48,13 +48,9 @@ export async function listModules(
   { group, sort, ...range }: BreakdownQuery,
 ): Promise<ModuleCoverage[]> {
   const period = periodOf(range);
-  const layers = layersOf(group);
-  const [now, then] = await Promise.all([
-    lastPositionOf(repositoryId, period).then((position) => moduleTotals(repositoryId, { layers, position })),
-    firstReportOf(repositoryId, period).then((first) =>
-      moduleTotals(repositoryId, { layers, position: first?.position ?? BEFORE_ANY_REPORT }),
-    ),
-  ]);
+  const [last, first] = await Promise.all([lastPositionOf(repositoryId, period), firstReportOf(repositoryId, period)]);
+  const positions = [last, first?.position ?? BEFORE_ANY_REPORT];
+  const [now = [], then = []] = await moduleTotalsAt(repositoryId, positions, layersOf(group));
   const before = new Map(then.map((totals) => [totals.module, totals]));
   return now
     .map(({ module, ...totals }) => ({ ...totals, path: module, before: before.get(module) ?? null }))

@@ -45,7 +45,7 @@ export async function readStrength(repositoryId: string, { group, ...range }: St
   const [row] = await queryRows<[{ parts: string | null; measurements: string | null }]>(sql`
     select (
       select json_agg(json_build_array(module, layer, files) order by module collate "C")::text
-      from (${moduleLayersAt(repositoryId, { position })}) part
+      from (${moduleLayersAt(repositoryId, [position])}) part
     ) as parts, (
       select json_agg(json_build_array(measured, ${moduleOf(repositoryId, sql`(measured ->> 'path')`)}, (
         select layer from "SourceFile" where "repositoryId" = ${repositoryId} and path = measured ->> 'path' and reported

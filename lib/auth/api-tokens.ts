@@ -16,7 +16,9 @@ export async function createApiToken(
 
 export async function actorOfToken(secret: string): Promise<Actor | null> {
   const tokenHash = sha256(secret);
-  const token = await shareRead(`token ${tokenHash}`, () => db().apiToken.findFirst({ where: { tokenHash, revokedAt: null } }));
+  const token = await shareRead(`token ${tokenHash}`, () =>
+    db().apiToken.findFirst({ where: { tokenHash, revokedAt: null } }),
+  );
   if (!token) return null;
   // A write for each request would make a client's requests wait for each other.
   if (!token.lastUsedAt || token.lastUsedAt < fromNow(-MINUTE_MS))

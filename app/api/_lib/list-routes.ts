@@ -10,8 +10,10 @@ export interface ListedRoute {
   route: Route;
 }
 
-// The bundler expands this, so a new route is listed without anyone naming it.
-const MODULES = import.meta.glob<Partial<Record<ListedRoute["method"], Route>>>("../v1/**/route.ts");
+type RouteModule = Partial<Record<ListedRoute["method"], Route>>;
+
+// The bundler expands this, so a new route is listed without anyone naming it. With a type argument, Vitest would cache the list.
+const MODULES = import.meta.glob("../v1/**/route.ts") as Record<string, () => Promise<RouteModule>>;
 
 /** Every route under /api/v1 that needs a sign-in or a token. */
 export async function listRoutes(): Promise<ListedRoute[]> {

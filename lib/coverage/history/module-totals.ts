@@ -85,7 +85,10 @@ export function moduleLayersAt(
 }
 
 /** Lines summed by module, in order of name. */
-export async function moduleTotals(repositoryId: string, { position, layers }: ModuleQuery = {}): Promise<ModuleTotals[]> {
+export async function moduleTotals(
+  repositoryId: string,
+  { position, layers }: ModuleQuery = {},
+): Promise<ModuleTotals[]> {
   return (await moduleTotalsAt(repositoryId, [position], layers)).flat();
 }
 

@@ -3,6 +3,7 @@ import { addGeneratedHistory } from "@/cli/history/add-generated-history";
 import { db } from "@/lib/platform/database";
 import { recordOpinion } from "@/lib/records/decisions/opinions";
 import { currentLessons } from "@/lib/records/lessons/lessons";
+import { changeSettings } from "@/tests/support/settings";
 import { expectSoundScreen } from "./support/accessibility";
 import { startApp } from "./support/app";
 import { MARKUP } from "./support/till-app";
@@ -36,6 +37,36 @@ test("an admin edits a drafted lesson, accepts it, and compares versions", async
   await page.getByRole("tab", { name: "Versions" }).click();
   await expect(page.getByRole("row", { name: /^Version 2/ })).toContainText(/\d+% \d+ of \d+.*\$.*faults/);
   await expectSoundScreen(page, "versions");
+});
+
+test("an admin turns refactorings on, asks for one, and sees that another changes the app", async ({ page }) => {
+  await open(page, "/blockers");
+  await page.getByRole("link", { name: "turns it on in the settings" }).click();
+  await expect(page.getByText("Whether an admin may ask an agent to refactor the app")).toBeVisible();
+  await changeSettings(repositoryId, { unblock: { enabled: true } }, { author: "test", note: "" });
+
+  await open(page, "/blockers");
+  await page.getByRole("button", { name: /Date\(\) in initialisers/ }).click();
+  await page.getByRole("button", { name: "Ask for a refactoring" }).click();
+  // No run is queued for generated data. This app has no worker that could take one.
+  await db().repository.updateMany({ data: { generated: false } });
+  const [otherFiles, ask] = [page.getByLabel("Other files"), page.getByRole("button", { name: "Ask for the" })];
+  await otherFiles.fill("Package.swift");
+  await ask.click();
+  await expect(page.getByRole("dialog")).toContainText("it holds settings of the build");
+  await expectSoundScreen(page, "refactoring-dialog");
+  await otherFiles.fill("Modules/Core/Clock.swift\n");
+  await ask.click();
+  await expect(page.getByRole("region", { name: "Refactoring" })).toContainText("Modules/Core/Clock.swift");
+  await db().repository.updateMany({ data: { generated: true } });
+  await expect(page.getByRole("button", { name: /Date\(\) in initialisers/ })).toContainText("Refactoring queued");
+
+  await page.getByRole("button", { name: /Refactoring open/ }).click();
+  await expectSoundScreen(page, "refactorings");
+  await page.getByRole("link", { name: /Pull request #/ }).click();
+  await expect(page.getByText(/This changes the app itself.*whole suite passes/)).toBeVisible();
+  await open(page, "/pulls?search=App+change");
+  await expect(page.getByText("Changes the app", { exact: true })).toBeVisible();
 });
 
 test("a reviewer clears a blocker, and answers a suspected bug from the inbox", async ({ page }) => {

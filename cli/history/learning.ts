@@ -5,6 +5,7 @@ import type { Failure } from "@/lib/verification/verdict";
 import type { AppFile } from "./app-files";
 import { BASE_BRANCH } from "./attempt";
 import type { Ledger } from "./ledger";
+import { REFACTORED_BLOCKER, writeRefactoring } from "./refactoring";
 import { testDiff } from "./swift-text";
 
 const LESSONS = [
@@ -46,7 +47,7 @@ export async function writeLearning(
   const campaign = DEFAULT_CAMPAIGN;
   const createdAt = new Date(now - DAY_MS);
   const waiting = [...untested];
-  const blockedRun = ({ path }: AppFile, reason: string): Promise<{ id: string }> => {
+  const blockedRun = ({ path }: Pick<AppFile, "path">, reason: string): Promise<{ id: string }> => {
     const times = { createdAt, startedAt: createdAt, endedAt: createdAt };
     const work = { repositoryId, campaign, paths: [path], baseBranch: BASE_BRANCH, brief: "It has no tests." };
     return tx.run.create({ data: { ...work, ...times, task: "write", status: "blocked", reason } });
@@ -55,6 +56,16 @@ export async function writeLearning(
   for (const { name, files, reason } of BLOCKERS) {
     const { id: blockerId } = await tx.blocker.create({ data: { repositoryId, name, key: name, createdAt } });
     for (const file of waiting.splice(0, files)) {
+      const { id: runId } = await blockedRun(file, `Blocked by ${name}: ${reason}`);
+      await tx.blockedFile.create({ data: { blockerId, campaign, path: file.path, reason, runId } });
+    }
+  }
+  const refactoring = await writeRefactoring(tx, ledger, author);
+  if (refactoring) {
+    const { name, reason } = REFACTORED_BLOCKER;
+    const { id: blockerId } = await tx.blocker.create({ data: { repositoryId, name, key: name, createdAt } });
+    await tx.refactoring.create({ data: { blockerId, runId: refactoring.runId, requestedBy: author } });
+    for (const file of [refactoring, ...waiting.slice(1, 2)]) {
       const { id: runId } = await blockedRun(file, `Blocked by ${name}: ${reason}`);
       await tx.blockedFile.create({ data: { blockerId, campaign, path: file.path, reason, runId } });
     }

@@ -37,6 +37,7 @@ export function PullRequestRow({ pull }: { pull: Summary }): ReactNode {
         >
           <span className="mr-1 font-normal text-muted tabular-nums">#{number}</span> {title}
         </Link>
+        {pull.isRefactoring && <Badge tone="warning">Changes the app</Badge>}
         {blockingComments > 0 && <Badge tone="warning">{plural(blockingComments, "thread")}</Badge>}
         {pull.afterMerge && <AfterMergeBadge state={pull.afterMerge.state} />}
         {closeReason && <Badge>{sentence(closeReason)}</Badge>}

@@ -11,9 +11,11 @@ import { useRepository } from "@/components/shell/repository-context";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Page } from "@/components/ui/page";
+import { Prose } from "@/components/ui/prose";
 import { useRowKeys, useShortcut } from "@/components/ui/shortcuts";
 import { Loaded } from "@/components/ui/states";
 import type { PullRequestDetail } from "@/lib/insights/pulls/pull-request";
+import { describeRefactoring } from "@/lib/verification/describe-evidence";
 import { Changes } from "./changes";
 import { EvidenceCard } from "./evidence-card";
 import { FlakeCard } from "./flake-card";
@@ -60,6 +62,7 @@ function PullRequest({
   const moved = pull.state === "open" && headRead !== pull.head;
   const choose = (choice: Choice): void => setPendingReview({ choice, pull });
   const { evidence } = pull;
+  const unexpected = pull.otherFiles.filter((file) => !evidence?.refactoring?.files.includes(file));
   const spotlight = useSpotlightOn(pull);
   useReviewKeys(choose, reviews);
   useRowKeys();
@@ -94,8 +97,13 @@ function PullRequest({
       {pull.ownership === "theirs" && pull.state === "open" && (
         <Callout>A person has pushed to it, so Coverloop no longer changes or closes it.</Callout>
       )}
-      {pull.otherFiles.length > 0 && (
-        <Callout tone="warning">It also changes what is not test code: {pull.otherFiles.join(", ")}</Callout>
+      {pull.isRefactoring && (
+        <Callout tone="warning">
+          <Prose>{`This changes the app itself, to let tests in. ${(evidence && describeRefactoring(evidence)) ?? ""}`}</Prose>
+        </Callout>
+      )}
+      {unexpected.length > 0 && (
+        <Callout tone="warning">It also changes what is not test code: {unexpected.join(", ")}</Callout>
       )}
       {evidence && pull.verifiedHead !== pull.head && (
         <Callout tone="warning">The evidence below is for an earlier head.</Callout>

@@ -20,6 +20,15 @@ export interface Assignment {
   brief: string;
 }
 
+/** A run that is about to play its first round. */
+export interface Start {
+  commands: Commands;
+  settings: Settings;
+  commit: string;
+  paths: string[];
+  onStep(text: string): void;
+}
+
 export interface Search {
   git: Git;
   commit: string;
@@ -46,6 +55,8 @@ export interface Campaign {
   finder: Finder;
   /** How its runs are started, if the command line cannot start one. */
   startedBy?: string;
+  /** Its pull requests say that they change the app, and lack the label of generated tests. */
+  changesApp?: boolean;
   title(paths: string[], target?: Target): string;
   /** What the audit log says of a file that a dry run would have started. */
   dryRunAction: string;
@@ -65,6 +76,8 @@ export interface Campaign {
   draft?(git: Git, commit: string, target?: Target): Promise<string>;
   /** Its agent is not asked for blockers, because the campaign has its own way to give up. */
   takesNoReports?: boolean;
+  /** Checks the base before an agent is paid. It returns why the run is cancelled, or throws to make it wait. */
+  checkStart?(start: Start): Promise<string | undefined>;
   /** The part of its instructions that is the same for every file. It names the prompt's version. */
   wording(assignment: Assignment): Promise<string>;
   /** The rules and the context that every prompt of the campaign carries. */

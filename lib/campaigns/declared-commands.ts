@@ -76,7 +76,7 @@ async function stepsOf({ wholeSuite }: Definition, request: VerificationRequest,
 }
 
 /** The commands of the change's own module first, then of each other suite that is run its own way. */
-async function everySuite(own: Commands, head: string, tracked: string[]): Promise<Commands[]> {
+export async function everySuite(own: Commands, head: string, tracked: string[]): Promise<Commands[]> {
   const { config, workspace } = own;
   const tests = new Map(tracked.filter(isTestFile).map((test) => [path.posix.dirname(test), test])).values();
   const runsOutsideModules = config.commands.test !== undefined && !NEEDS_A_MODULE.test(config.commands.test);

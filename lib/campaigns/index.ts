@@ -5,6 +5,7 @@ import type { Campaign } from "./campaign";
 import { declaredCampaign } from "./declared";
 import { fixFlakyTest, removeFlakyTest } from "./flaky-tests";
 import { lessonsToSkill } from "./lessons-to-skill";
+import { unblock } from "./unblock";
 import { unitTests } from "./unit-tests";
 
 type Declarations = Pick<RepositoryConfig, "campaigns">;
@@ -22,7 +23,8 @@ export function campaignsOf({ campaigns }: Declarations): Campaign[] {
 /** A preset can be run by its name without being declared. */
 export function campaignNamed(name: string, config: Declarations = { campaigns: {} }): Campaign {
   const known = [...campaignsOf(config), ...PRESET_NAMES.map((preset) => declaredCampaign(preset, { preset }))];
-  const campaign = [...known, lessonsToSkill, fixFlakyTest, removeFlakyTest].find((each) => each.name === name);
+  const startedElsewhere = [lessonsToSkill, fixFlakyTest, removeFlakyTest, unblock];
+  const campaign = [...known, ...startedElsewhere].find((each) => each.name === name);
   if (campaign) return campaign;
   throw new CoverloopError(
     "bad-input",

@@ -12,12 +12,15 @@ import type { Assignment, Campaign } from "./campaign";
 import { findExamples } from "./examples";
 import { testingSkill } from "./testing-skill";
 
-const RULES = `- Change only tests, mocks, fakes, stubs and fixtures. Never change the code under test, its access control, or any build, lint or CI setting.
-- Leave the test cases that were there before your change as they are. Do not remove any of them, and skip or focus none.
-- Assert on behaviour. Coverloop plants small faults in the code, such as \`<\` for \`<=\`, another string or a dropped call, and counts how many your tests catch.
+/** These hold wherever an agent writes tests that are proven. */
+export const TEST_RULES = `- Assert on behaviour. Coverloop plants small faults in the code, such as \`<\` for \`<=\`, another string or a dropped call, and counts how many your tests catch.
 - A person reads every case. Write none that catches no fault, and none that copies another.
 - No sleeping, no real network, no suppressed lint rules.
 - Do not commit. Leave your changes in the working tree.`;
+
+const RULES = `- Change only tests, mocks, fakes, stubs and fixtures. Never change the code under test, its access control, or any build, lint or CI setting.
+- Leave the test cases that were there before your change as they are. Do not remove any of them, and skip or focus none.
+${TEST_RULES}`;
 
 const SHOWN = { neighbours: 2, doubles: 4, listedDoubles: 60, sourceLength: 60_000, exampleLength: 4000 };
 
@@ -56,7 +59,19 @@ async function exampleFiles({ git, commit, sources }: Assignment): Promise<Recor
 }
 
 async function instructions(assignment: Assignment): Promise<string> {
-  const { git, commit, sources } = assignment;
+  const { sources } = assignment;
+  const paths = sources.map((source) => source.path);
+  return paragraphs(
+    `## Goal\n\nUnit tests for ${paths.map(codeSpan).join(", ")} that cover what is not covered yet, and catch faults in it.`,
+    sources.some(({ functions }) => functions) &&
+      `Only this part counts, so leave the rest alone: ${describeTarget(sources)}. Reach what is private through its callers.`,
+    await wording(assignment),
+    await describeSources(assignment, "Its tests so far: add your cases here"),
+  );
+}
+
+/** The code under test with its gaps, its own tests under this heading, and the examples to follow. */
+export async function describeSources({ git, commit, sources }: Assignment, ownHeading: string): Promise<string> {
   const paths = sources.map((source) => source.path);
   const texts = await readTexts(git, commit, paths);
   const { own, neighbours, doubles } = await findExamples(git, commit, texts);
@@ -70,14 +85,10 @@ async function instructions(assignment: Assignment): Promise<string> {
   const moreDoubles = doubles.slice(SHOWN.doubles, SHOWN.listedDoubles);
 
   return paragraphs(
-    `## Goal\n\nUnit tests for ${paths.map(codeSpan).join(", ")} that cover what is not covered yet, and catch faults in it.`,
-    sources.some(({ functions }) => functions) &&
-      `Only this part counts, so leave the rest alone: ${describeTarget(sources)}. Reach what is private through its callers.`,
-    await wording(assignment),
     "## The code under test",
     ...[...texts].map(([file, text]) => `${codeSpan(file)}\n${codeBlock(abridge(numbered(text), SHOWN.sourceLength))}`),
     gaps.length > 0 && `## What is not covered\n\n${gaps.join("\n")}`,
-    await section("Its tests so far: add your cases here", own, SHOWN.sourceLength),
+    await section(ownHeading, own, SHOWN.sourceLength),
     await section(
       "Neighbouring tests: follow their place, naming and style",
       neighbours.slice(0, SHOWN.neighbours),

@@ -44,7 +44,7 @@ export async function describeLastAttempt(run: Run): Promise<string | false> {
     pullRequest?.ciFailures.length
       ? paragraphs("CI had failed:", quote(pullRequest.ciFailures.at(-1)?.excerpt))
       : false,
-    blocker?.clearedAt && paragraphs("A person has since cleared that blocker.", quote(blocker.note)),
+    blocker?.clearedAt && paragraphs("Someone has since cleared that blocker.", quote(blocker.note)),
     ...suspectedBugs.map(({ note }) => paragraphs("A person has since fixed that bug.", quote(note))),
   );
 }

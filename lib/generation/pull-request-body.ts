@@ -16,6 +16,12 @@ const FLAKE_CHOICES = REVIEWER_CHOICES.replace(
   "the file is left alone for a while",
   "Coverloop proposes no more for this flake",
 );
+const APP_CHANGE_CHOICES = REVIEWER_CHOICES.replace("the file is left alone for a while", "the blocker stays");
+
+function reviewerChoices({ changesApp }: Campaign, { flake }: Evidence): string {
+  if (flake) return FLAKE_CHOICES;
+  return changesApp ? APP_CHANGE_CHOICES : REVIEWER_CHOICES;
+}
 
 function draftChoices(parentNumber: number, requester?: string | null): string {
   return `## Your choices
@@ -97,6 +103,6 @@ export function pullRequestBody({
         .map(describeBug),
       why: describeChoice(paths, brief),
     }),
-    parentNumber ? draftChoices(parentNumber, requester) : evidence.flake ? FLAKE_CHOICES : REVIEWER_CHOICES,
+    parentNumber ? draftChoices(parentNumber, requester) : reviewerChoices(campaign, evidence),
   );
 }

@@ -22,7 +22,9 @@ export type BugReport = z.infer<typeof BugReport>;
 
 /** What an agent may report at the end of its answer. */
 export const Report = z.object({
-  blocker: z.object({ name: words(200), reason: words(2000) }).optional(),
+  blocker: z
+    .object({ name: words(200), reason: words(2000), file: words(1000).optional().catch(undefined) })
+    .optional(),
   suspectedBug: BugReport.optional(),
   equivalent: z
     .array(z.object({ fault: z.string(), reason: words(500) }))
@@ -39,7 +41,7 @@ export function readReport(stored: unknown): z.infer<typeof StoredReport> {
 
 const BLOCKER = `If code that you may not change makes the work impossible, such as a concrete singleton that cannot be replaced, do not work around it. End your answer with this line instead:
 
-{"blocker": {"name": "the type or call that must change", "reason": "why, and what change would clear it"}}`;
+{"blocker": {"name": "the type or call that must change", "reason": "why, and what change would clear it", "file": "the path of the file that declares it, if the repository has one"}}`;
 
 const BUG = paragraphs(
   "If the code under test looks wrong, write no test that pins the wrong behaviour, and remove any of yours that does. " +

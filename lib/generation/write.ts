@@ -31,11 +31,17 @@ function titleOf({ run, campaign }: PublishContext): string {
 
 /** Has the agent write a change for the run's files, pushes it once it is verified, and opens the pull request. */
 export async function write(context: RunContext): Promise<RunOutcome> {
-  const { run, mirror } = context;
+  const { run, mirror, campaign, commands, settings, log } = context;
   const start = (run.startCommit && (await mirror.git.commitOf(run.startCommit))) || context.base;
-  for (const source of run.paths) {
+  // A refactoring may create its other files.
+  for (const source of campaign.changesApp ? run.paths.slice(0, 1) : run.paths) {
     if ((await mirror.git.readFile(start, source)) === null)
       return { status: "cancelled", reason: `${source} is no longer on ${run.baseBranch}.` };
+  }
+  if (!run.startCommit) {
+    const onStep = (text: string): void => log.step(text);
+    const reason = await campaign.checkStart?.({ commands, settings, commit: start, paths: run.paths, onStep });
+    if (reason) return { status: "cancelled", reason };
   }
   return writeFrom({ ...context, run: await fixTarget(context, start) }, start);
 }
@@ -101,7 +107,8 @@ export async function openPullRequest(
     head,
     title,
     body,
-    labels: [settings.labels.generated, ...campaign.labels],
+    // A team's own automation may trust a pull request with the label of generated tests.
+    labels: campaign.changesApp ? campaign.labels : [settings.labels.generated, ...campaign.labels],
     draft: run.parentNumber !== null,
   });
   await onOpened?.(opened.number);

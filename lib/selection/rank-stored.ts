@@ -6,6 +6,7 @@ import { pathMatcher } from "@/lib/layers/patterns";
 import { db, type Repository, type RepositoryLayout, type Transaction } from "@/lib/platform/database";
 import { unfinishedFiles } from "@/lib/records/files/unfinished";
 import { filesWithFullReviewers } from "@/lib/reviewers/reviewable-files";
+import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import type { Settings } from "@/lib/settings/settings";
 import { rankAgain } from "./last-ranking";
 import { type Candidate, type Hold, inLayer, type Ranking, withChangedFiles } from "./rank";
@@ -62,14 +63,16 @@ async function withMergesSince(
   const merged = await tx.pullRequest.findMany({
     where: {
       repositoryId,
-      campaign: DEFAULT_CAMPAIGN,
+      campaign: { in: [DEFAULT_CAMPAIGN, UNBLOCK_CAMPAIGN] },
       parentNumber: null,
       state: "merged",
       endedAt: { gte: fetchedAt },
     },
-    select: { paths: true },
+    select: { paths: true, campaign: true },
   });
-  const tested = new Set(merged.flatMap(({ paths }) => paths));
+  const tested = new Set(
+    merged.flatMap(({ paths, campaign }) => (campaign === UNBLOCK_CAMPAIGN ? paths.slice(0, 1) : paths)),
+  );
   return tested.size === 0
     ? files
     : files.map((file) => (tested.has(file.path) ? { ...file, hasNewerTests: true } : file));

@@ -2,6 +2,9 @@ export const PRESET_NAMES = ["snapshot-tests", "mvvm", "swiftui", "kotlin-corout
 
 export type PresetName = (typeof PRESET_NAMES)[number];
 
+/** The campaign whose runs refactor the app to clear a blocker. Only the first of their files gets tests. */
+export const UNBLOCK_CAMPAIGN = "unblock";
+
 export const FIX_FLAKE_CAMPAIGN = "fix-flaky-test";
 export const REMOVE_FLAKE_CAMPAIGN = "remove-flaky-test";
 
@@ -9,4 +12,4 @@ export const REMOVE_FLAKE_CAMPAIGN = "remove-flaky-test";
 export const FLAKE_CAMPAIGNS = [FIX_FLAKE_CAMPAIGN, REMOVE_FLAKE_CAMPAIGN];
 
 /** No declared campaign may take one of these. */
-export const BUILT_IN_NAMES = ["unit-tests", "lessons-to-skill", ...FLAKE_CAMPAIGNS];
+export const BUILT_IN_NAMES = ["unit-tests", "lessons-to-skill", UNBLOCK_CAMPAIGN, ...FLAKE_CAMPAIGNS];

@@ -177,6 +177,15 @@ export const Settings = z.strictObject({
     })
     .prefault({}),
 
+  unblock: z
+    .strictObject({
+      enabled: z
+        .boolean()
+        .default(false)
+        .describe("Whether an admin may ask an agent to refactor the app, so that tests get past a blocker."),
+    })
+    .prefault({}),
+
   verification: z
     .strictObject({
       level: z
@@ -314,7 +323,7 @@ export const Settings = z.strictObject({
 
   labels: z
     .strictObject({
-      generated: label("generated-test").describe("Marks every generated pull request."),
+      generated: label("generated-test").describe("Marks every generated pull request but a refactoring."),
       trigger: label("trigger:write-tests").describe("Asks for tests on an engineer's pull request."),
       repair: label("fix-ci").describe("Marks an agent's repair."),
       fix: label("apply-pre-commit").describe("Marks a deterministic fix."),

@@ -15,3 +15,11 @@ export async function registerNewTests(git: Git, base: string, tree: string, tes
     registered = await projectFiles.registerNewTests(git, base, registered, testPaths);
   return registered;
 }
+
+/** The project file that would have to list this new file of the app, if there is one. */
+export async function projectThatOmits(git: Git, commit: string, file: string): Promise<string | undefined> {
+  for (const projectFiles of PROJECT_FILES) {
+    const project = await projectFiles.projectThatOmits(git, commit, file);
+    if (project) return project;
+  }
+}

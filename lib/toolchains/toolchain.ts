@@ -78,6 +78,8 @@ export interface ProjectFiles {
   isProjectFile(file: string): boolean;
   /** The git tree, with the tests that it adds to the base listed in its project files. */
   registerNewTests(git: Git, base: string, tree: string, testPaths: string[]): Promise<string>;
+  /** The project file that would have to list this new file of the app, if there is one. */
+  projectThatOmits(git: Git, commit: string, file: string): Promise<string | undefined>;
 }
 
 /** How the toolchain's output looks, for places where there is only a log, such as GitHub's CI. */

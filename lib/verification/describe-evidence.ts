@@ -176,6 +176,22 @@ export function factsOf(evidence: Evidence): [label: string, fact: string][] {
   return facts.flatMap(([label, fact]): [string, string][] => (fact ? [[label, fact]] : []));
 }
 
+/** What a reviewer has to know of a change to the app. */
+export function describeRefactoring({ refactoring }: Evidence): string | undefined {
+  if (!refactoring) return undefined;
+  const { files, ranOldTests, lostFaults } = refactoring;
+  return [
+    `It refactors ${files.map(codeSpan).join(", ")}.`,
+    ranOldTests
+      ? "The whole suite passes on the refactored app, with no test changed."
+      : "No old test ran, so only the judge has compared its behaviour.",
+    lostFaults > 0 && `It takes ${plural(lostFaults, "possible fault")} out of the code under test, counted as missed.`,
+    "The new tests were written for the refactored code, so check yourself that the app behaves as before.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** What a pull request's description adds to the evidence, in Markdown. */
 export interface EvidenceContext {
   /** The code that is left for later pull requests. */
@@ -202,6 +218,7 @@ export function describeEvidence(evidence: Evidence, { later, bugs = [], why }: 
   for (let most = FAULTS_IN_A_PULL_REQUEST; ; most = Math.floor(most / 2)) {
     const missed = describeMissed(others, most) || (strength && describeNothingMissed(evidence));
     const text = paragraphs(
+      section("What changes in the app", describeRefactoring(evidence)),
       section("What the tests pin down", describePinned(evidence, most), under("pinned")),
       section("Still not tested", missed, under("untested"), later),
       section("The agent's doubts", ...bugs, describeEquivalents(equivalent, most)),

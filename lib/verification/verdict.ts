@@ -124,6 +124,14 @@ export interface Evidence {
   unchecked?: { path: string; line: number }[];
   /** Set if the change fixes or removes a flaky case. It then adds no tests, and has no strength of its own. */
   flake?: FlakeEvidence;
+  /** Set if the change refactors the app. Its tests were then measured against the refactored code. */
+  refactoring?: {
+    files: string[];
+    /** Whether there were old tests. All of them passed without the new ones. */
+    ranOldTests: boolean;
+    /** Faults that it took out of the target. `strength` counts them as missed. */
+    lostFaults: number;
+  };
   /** Why the judge accepted or rejected; null until it has. */
   judgeReason: string | null;
 }

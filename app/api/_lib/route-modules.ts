@@ -18,6 +18,7 @@ export interface RouteModules {
   "/repositories/*/backfill": typeof import("../v1/repositories/[repositoryId]/backfill/route");
   "/repositories/*/blockers": typeof import("../v1/repositories/[repositoryId]/blockers/route");
   "/repositories/*/blockers/*/clear": typeof import("../v1/repositories/[repositoryId]/blockers/[id]/clear/route");
+  "/repositories/*/blockers/*/refactoring": typeof import("../v1/repositories/[repositoryId]/blockers/[id]/refactoring/route");
   "/repositories/*/campaigns": typeof import("../v1/repositories/[repositoryId]/campaigns/route");
   "/repositories/*/campaigns/*/backfill": typeof import("../v1/repositories/[repositoryId]/campaigns/[campaign]/backfill/route");
   "/repositories/*/campaigns/*/candidates": typeof import("../v1/repositories/[repositoryId]/campaigns/[campaign]/candidates/route");

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { db } from "@/lib/platform/database";
 import { type Page, type Paging, paginate } from "../page";
+import { lastRefactorings, RefactoringView } from "./refactorings";
 
 export const BlockerView = z.object({
   id: z.int(),
@@ -15,12 +16,13 @@ export const BlockerView = z.object({
       uncoveredLines: z.int(),
     }),
   ),
+  refactoring: RefactoringView.nullable().describe("The last that was asked for."),
 });
 export type BlockerView = z.infer<typeof BlockerView>;
 
 /** Lists the open blockers, starting with the one that holds up the most uncovered lines. */
 export async function listBlockers(repositoryId: string, paging: Paging): Promise<Page<BlockerView>> {
-  const rows = await db().$queryRaw<BlockerView[]>`
+  const rows = await db().$queryRaw<Omit<BlockerView, "refactoring">[]>`
     with held as (
       select id, name, blocked.path, campaign, reason, "runId", coalesce("executableLines" - "coveredLines", 0) as lines,
         row_number() over (partition by id, blocked.path) = 1 as counts
@@ -32,7 +34,9 @@ export async function listBlockers(repositoryId: string, paging: Paging): Promis
       json_agg(json_build_object('path', path, 'campaign', campaign, 'reason', reason, 'runId', "runId", 'uncoveredLines', lines)
         order by lines desc, path) as files
     from held group by 1, 2 order by 3 desc, 1`;
-  return paginate(rows, paging);
+  const { items, total } = paginate(rows, paging);
+  const refactorings = await lastRefactorings(items.map(({ id }) => id));
+  return { items: items.map((blocker) => ({ ...blocker, refactoring: refactorings.get(blocker.id) ?? null })), total };
 }
 
 export const SuspectedBugView = z.object({

@@ -24,6 +24,7 @@ const PHRASES: Record<string, string> = {
   "retried-run": "retried the run on",
   "cleared-blocker": "cleared the blocker",
   "asked-to-fix": "asked for a fix of the flaky test",
+  "asked-for-refactoring": "asked for a refactoring to clear",
   "marked-fixed": "marked as fixed the suspected bug in",
   "marked-intended": "marked as intended the suspected bug in",
   "marked-away": "marked as away",

@@ -74,6 +74,13 @@ export const EvidenceView = z.object({
     })
     .optional()
     .describe("Set if it fixes or removes a flaky test. It then adds no tests."),
+  refactoring: z
+    .object({
+      files: z.array(z.string()).describe("The files of the app that it changes."),
+      ranOldTests: z.boolean().describe("Whether there were old tests. All of them passed without the new ones."),
+      lostFaults: z.int().describe("Faults that it took out of the target. `strength` counts them as missed."),
+    })
+    .optional(),
   judgeReason: z.string().nullable(),
 }) satisfies z.ZodType<Evidence>;
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { PullRequestFacts } from "@/lib/lifecycle/decisions/facts";
 import { db, type Prisma } from "@/lib/platform/database";
 import { LIVE } from "@/lib/records/runs/runs";
+import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { AfterMergeSummary } from "../after-merge/pull-request";
 import { type Page, type Paging, paginate } from "../page";
 import { containing } from "../search";
@@ -13,6 +14,7 @@ export const PullRequestSummary = z.object({
   number: z.int(),
   url: z.string().nullable(),
   title: z.string(),
+  isRefactoring: z.boolean().describe("Whether it changes the app to clear a blocker."),
   paths: z.array(z.string()),
   layer: z.string().nullable().describe("Of its first file."),
   state: State,
@@ -136,6 +138,7 @@ export async function summarise(repositoryId: string, rows: Row[], me: string): 
     return {
       ...row,
       reviewers,
+      isRefactoring: row.campaign === UNBLOCK_CAMPAIGN,
       layer: layers.get(row.paths[0] ?? "") ?? null,
       turn: row.state === "open" ? turnOf(standing) : null,
       ci: facts?.ci ?? "not-started",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { db } from "@/lib/platform/database";
 import { joinSql, queryRows, type Sql, sql } from "@/lib/platform/sql";
+import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { BucketUnit, bucketUnitOf, fillBuckets } from "../buckets";
 import { during, periodOf } from "../range";
 import { attemptsIn, type ResultsQuery, TEST_AMOUNTS } from "./attempts";
@@ -86,12 +87,15 @@ async function sumAttempts(repositoryId: string, query: ResultsQuery, bucket: Bu
     );
   const [sums] = await queryRows<[Sums]>(sql`
     with attempt as (
-      select id, paths, "baseBranch", "startedAt", "endedAt", outcome, reached, reason, "costUsd", "greenAtFirstTry",
-        "reviewMs", "afterMerge", ${joinSql(TEST_AMOUNTS.map(({ name }) => name))}
+      select id, campaign, paths, "baseBranch", "startedAt", "endedAt", outcome, reached, reason, "costUsd",
+        "greenAtFirstTry", "reviewMs", "afterMerge", ${joinSql(TEST_AMOUNTS.map(({ name }) => name))}
       from (${attemptsIn(repositoryId, query)}) attempt
     ), file as (
       select distinct on (path collate "C") outcome, reached, reason
-      from (select *, unnest(paths) as path from attempt where outcome is not null) attempt
+      from (
+        select *, unnest(case when campaign = ${UNBLOCK_CAMPAIGN} then paths[1:1] else paths end) as path
+        from attempt where outcome is not null
+      ) attempt
       order by path collate "C", outcome = 'merged' desc, "startedAt" desc, id
     ), series as (
       select date_trunc(${bucket}, "endedAt") as start, count(*) filter (where outcome = 'merged') as merged,

@@ -3,7 +3,8 @@ import { db, type PullRequestDigest } from "@/lib/platform/database";
 import { type Digest, provenFigures, saveDigest } from "@/lib/records/pulls/digests";
 import { type ReviewToRecord, recordChangesSince, recordReviews } from "@/lib/records/pulls/reviews";
 import { lastPass, type StoredVerdict } from "@/lib/records/runs/verifications";
-import { contentId } from "@/lib/workspace/changes";
+import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
+import { contentId, mergedTree } from "@/lib/workspace/changes";
 import { type ChangedLines, changedLines } from "@/lib/workspace/line-counts";
 import type { PullRequestFacts } from "../decisions/facts";
 import type { Observation } from "./observe";
@@ -65,13 +66,18 @@ async function measure(observation: Observation, verdict: StoredVerdict | null):
   await noteChangesSinceReviews(observation, files);
 
   // The evidence's line numbers refer to the source that the proof ran on, which may be the base's newer version.
-  const provenOn = verdict?.sourceId === (await contentId(git, base, paths)) ? base : head;
-  const texts = await Promise.all(paths.map((path) => git.readFile(provenOn, path)));
+  const isOnBase = verdict?.sourceId === (await contentId(git, base, paths));
+  // A refactoring was proven on that version as its own head changes it, and tests only its first file.
+  const isRefactoring = pullRequest.campaign === UNBLOCK_CAMPAIGN;
+  const refactored = isRefactoring && isOnBase && verdict?.head === head && (await mergedTree(git, base, head));
+  const provenOn = isOnBase && (!isRefactoring || refactored) ? base : head;
+  const tested = isRefactoring ? paths.slice(0, 1) : paths;
+  const texts = await Promise.all(tested.map((path) => git.readFile(refactored || provenOn, path)));
   const isTestCode = testCodeMatcher(config.testPaths);
   const tests = files.filter(({ path }) => isTestCode(path));
   return {
     ...provenFigures(verdict?.evidence),
-    sources: paths.map((path, index) => {
+    sources: tested.map((path, index) => {
       const text = texts[index] ?? null;
       return { path, text: text !== null && text.length <= MAX_SOURCE_LENGTH ? text : null };
     }),

@@ -1,12 +1,15 @@
-import { db, lock, type Run, type Transaction } from "@/lib/platform/database";
+import { type BlockedFile, type Blocker, db, lock, type Run, type Transaction } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { storable } from "@/lib/platform/text";
+import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { type ResolutionOutcome, requeueAnswered } from "../files/requeue";
 import { audit } from "../operations/audit";
 
 export interface NamedBlocker {
   name: string;
   reason: string;
+  /** The file that declares it. */
+  file?: string;
 }
 
 function keyOf(name: string): string {
@@ -19,6 +22,8 @@ function keyOf(name: string): string {
  */
 export async function recordBlocker(tx: Transaction, run: Run, named: NamedBlocker): Promise<void> {
   const { id: runId, repositoryId, campaign, paths } = run;
+  // The files of a refactoring go on waiting for the blocker that it was asked for.
+  if (campaign === UNBLOCK_CAMPAIGN) return;
   const name = storable(named.name);
   await lock(tx, `claims:${repositoryId}`);
   await unblock(tx, run);
@@ -26,6 +31,11 @@ export async function recordBlocker(tx: Transaction, run: Run, named: NamedBlock
   const { id: blockerId } =
     (await tx.blocker.findFirst({ where: { ...same, clearedAt: null } })) ??
     (await tx.blocker.create({ data: { ...same, name } }));
+  if (named.file)
+    await tx.blocker.updateMany({
+      where: { id: blockerId, declaredIn: null },
+      data: { declaredIn: storable(named.file) },
+    });
   await tx.blockedFile.createMany({
     data: paths.map((path) => ({ blockerId, campaign, path, runId, reason: storable(named.reason) })),
   });
@@ -37,6 +47,25 @@ export async function unblock(tx: Transaction, { repositoryId, campaign, paths }
   });
 }
 
+/** Throws unless the blocker exists and is not cleared. */
+export async function openBlocker(
+  tx: Transaction,
+  repositoryId: string,
+  id: number,
+): Promise<Blocker & { files: BlockedFile[] }> {
+  const include = { files: { orderBy: { path: "asc" } } } as const;
+  const blocker = await tx.blocker.findFirst({ where: { id, repositoryId }, include });
+  if (!blocker) throw new CoverloopError("not-found", "There is no such blocker.");
+  if (blocker.clearedAt) throw new CoverloopError("conflict", `${blocker.clearedBy} has cleared it already.`);
+  return blocker;
+}
+
+export async function markCleared(tx: Transaction, blocker: Blocker, note: string, actor: string): Promise<void> {
+  const { id, repositoryId, name } = blocker;
+  await tx.blocker.update({ where: { id }, data: { clearedAt: new Date(), clearedBy: actor, note } });
+  await audit(tx, { repositoryId, actor, action: "cleared-blocker", subject: name, detail: note });
+}
+
 /** Clears the blocker, and requeues its files. */
 export async function clearBlocker(
   repositoryId: string,
@@ -46,11 +75,8 @@ export async function clearBlocker(
 ): Promise<ResolutionOutcome> {
   const files = await db().$transaction(async (tx) => {
     await lock(tx, `claims:${repositoryId}`);
-    const blocker = await tx.blocker.findFirst({ where: { id, repositoryId }, include: { files: true } });
-    if (!blocker) throw new CoverloopError("not-found", "There is no such blocker.");
-    if (blocker.clearedAt) throw new CoverloopError("conflict", `${blocker.clearedBy} has cleared it already.`);
-    await tx.blocker.update({ where: { id }, data: { clearedAt: new Date(), clearedBy: actor, note } });
-    await audit(tx, { repositoryId, actor, action: "cleared-blocker", subject: blocker.name, detail: note });
+    const blocker = await openBlocker(tx, repositoryId, id);
+    await markCleared(tx, blocker, note, actor);
     return blocker.files;
   });
   return requeueAnswered({ repositoryId, actor }, files, "Cleared the blocker");

@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/platform/database";
 import { storable } from "@/lib/platform/text";
-import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
+import { FLAKE_CAMPAIGNS, UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 
 export interface CampaignFiles {
   repositoryId: string;
@@ -23,6 +23,8 @@ export async function startCooldown(
   const { repositoryId, campaign, paths } = files;
   // A flake keeps its own record of what was turned down, and the next flaky case of the file need not wait.
   if (FLAKE_CAMPAIGNS.includes(campaign)) return;
+  // Only an admin starts a refactoring, and may ask again at once.
+  if (campaign === UNBLOCK_CAMPAIGN) return;
   await liftCooldown(tx, files);
   await tx.$executeRaw`
     insert into "Cooldown" ("repositoryId", campaign, path, until, reason, author)

@@ -22,28 +22,37 @@ export const NO_CANDIDATE = "It is no candidate of this campaign.";
 
 /** Does the work and writes one audit entry for it, with every path that it changed. */
 export function audited<Result extends FileChanges>(
+  request: FileRequest,
+  action: string,
+  detail: string,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return db().$transaction((tx) => auditedIn(tx, request, action, detail, work));
+}
+
+/** The same, as part of a transaction that has begun. */
+export async function auditedIn<Result extends FileChanges>(
+  tx: Transaction,
   { repositoryId, actor }: FileRequest,
   action: string,
   detail: string,
   work: (tx: Transaction) => Promise<Result>,
 ): Promise<Result> {
-  return db().$transaction(async (tx) => {
-    // The backfill ranks under this lock, so it sees all of the change or none.
-    await lock(tx, `claims:${repositoryId}`);
-    const result = await work(tx);
-    const { changed } = result;
-    const several = changed.length > 1;
-    const subject = several ? plural(changed.length, "file") : changed[0];
-    if (subject)
-      await audit(tx, {
-        repositoryId,
-        actor,
-        action,
-        subject,
-        detail: paragraphs(detail, several && changed.join("\n")),
-      });
-    return result;
-  });
+  // The backfill ranks under this lock, so it sees all of the change or none.
+  await lock(tx, `claims:${repositoryId}`);
+  const result = await work(tx);
+  const { changed } = result;
+  const several = changed.length > 1;
+  const subject = several ? plural(changed.length, "file") : changed[0];
+  if (subject)
+    await audit(tx, {
+      repositoryId,
+      actor,
+      action,
+      subject,
+      detail: paragraphs(detail, several && changed.join("\n")),
+    });
+  return result;
 }
 
 /** Sorts the paths into those that are among `done`, and those that were skipped for the reason. */

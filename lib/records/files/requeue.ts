@@ -4,14 +4,14 @@ import { db, type Repository, type Transaction } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { plural } from "@/lib/platform/text";
 import type { Settings } from "@/lib/settings/settings";
-import { loadSettings } from "@/lib/settings/settings-store";
+import { loadSettings, loadVersionedSettings } from "@/lib/settings/settings-store";
 import { candidatesAmong } from "../campaigns/campaigns";
 import { checkAgentCanStart, refuseDryRun, refuseGenerated, refuseNoAgent, whyRunsWait } from "../operations/obstacles";
 import { ActionOutcome, outcomeOf, queuedUnless } from "../operations/outcome";
 import { queueWriteRun } from "../runs/runs";
 import { liftCooldown } from "./cooldowns";
 import {
-  audited,
+  auditedIn,
   describeSkipped,
   type FileChanges,
   type FileOutcome,
@@ -39,7 +39,7 @@ export async function requeueFiles(request: FileRequest): Promise<FileOutcome> {
   const settings = await loadSettings(repositoryId);
   checkAgentCanStart(repository, settings);
   refuseDryRun(repository, settings);
-  const changes = await queueRuns(repository, request);
+  const changes = await db().$transaction((tx) => queueRuns(tx, repository, request));
   if (changes.changed.length === 0) return fileOutcome("Requeued", changes);
   const obstacle = await whyRunsWait(repository, settings);
   return { ...changes, ...queuedUnless(obstacle, `Requeued ${nameFiles(changes.changed)}`, describeSkipped(changes)) };
@@ -50,34 +50,54 @@ export const ResolutionOutcome = ActionOutcome.extend({
 });
 export type ResolutionOutcome = z.infer<typeof ResolutionOutcome>;
 
+interface WaitingFile {
+  campaign: string;
+  path: string;
+}
+
 /**
  * Requeues the files that waited for a person's answer. The answer cannot be given twice, so the runs are queued even
  * during a pause or a halt, and start when that ends. `answered` is a clause such as "Cleared the blocker".
  */
 export async function requeueAnswered(
-  { repositoryId, actor }: Pick<FileRequest, "repositoryId" | "actor">,
-  files: { campaign: string; path: string }[],
+  request: Pick<FileRequest, "repositoryId" | "actor">,
+  files: WaitingFile[],
   answered: string,
 ): Promise<ResolutionOutcome> {
-  const repository = await db().repository.findUniqueOrThrow({ where: { id: repositoryId } });
-  const settings = await loadSettings(repositoryId);
-  const refusal = whyNoRunIsQueued(repository, settings);
+  const { repositoryId } = request;
+  const { refusal, ...all } = await db().$transaction((tx) => queueAnswered(tx, request, files));
   if (refusal) return { requeued: 0, ...outcomeOf("held-up", `${answered}, but requeued nothing.`, refusal) };
 
-  const [now, later] = [files.slice(0, MAX_REQUEUED), files.slice(MAX_REQUEUED)];
-  const all: FileChanges = { changed: [], skipped: [] };
-  for (const campaign of new Set(now.map((file) => file.campaign))) {
-    const paths = now.filter((file) => file.campaign === campaign).map(({ path }) => path);
-    const { changed, skipped } = await queueRuns(repository, { repositoryId, campaign, paths, actor });
-    all.changed.push(...changed);
-    all.skipped.push(...skipped);
-  }
-  const rest = later.length > 0 && `Left ${plural(later.length, "more file")} to the backfill.`;
+  const later = files.length - MAX_REQUEUED;
+  const rest = later > 0 && `Left ${plural(later, "more file")} to the backfill.`;
   const requeued = all.changed.length;
   if (requeued === 0)
     return { requeued, ...outcomeOf("done", `${answered}, and requeued nothing.`, describeSkipped(all), rest) };
+  const repository = await db().repository.findUniqueOrThrow({ where: { id: repositoryId } });
+  const obstacle = await whyRunsWait(repository, await loadSettings(repositoryId));
   const clause = `${answered} and requeued ${nameFiles(all.changed)}`;
-  return { requeued, ...queuedUnless(await whyRunsWait(repository, settings), clause, describeSkipped(all), rest) };
+  return { requeued, ...queuedUnless(obstacle, clause, describeSkipped(all), rest) };
+}
+
+/** Queues runs for as many of the files as go at once. With a `refusal`, it has queued none. */
+export async function queueAnswered(
+  tx: Transaction,
+  { repositoryId, actor }: Pick<FileRequest, "repositoryId" | "actor">,
+  files: WaitingFile[],
+): Promise<FileChanges & { refusal?: string }> {
+  const repository = await tx.repository.findUniqueOrThrow({ where: { id: repositoryId } });
+  const all: FileChanges = { changed: [], skipped: [] };
+  const refusal = whyNoRunIsQueued(repository, (await loadVersionedSettings(repositoryId, tx)).settings);
+  if (refusal) return { ...all, refusal };
+
+  const now = files.slice(0, MAX_REQUEUED);
+  for (const campaign of new Set(now.map((file) => file.campaign))) {
+    const paths = now.filter((file) => file.campaign === campaign).map(({ path }) => path);
+    const { changed, skipped } = await queueRuns(tx, repository, { repositoryId, campaign, paths, actor });
+    all.changed.push(...changed);
+    all.skipped.push(...skipped);
+  }
+  return all;
 }
 
 function whyNoRunIsQueued(repository: Repository, settings: Settings): string | undefined {
@@ -91,9 +111,9 @@ function whyNoRunIsQueued(repository: Repository, settings: Settings): string | 
   }
 }
 
-function queueRuns(repository: Repository, request: FileRequest): Promise<FileChanges> {
+function queueRuns(tx: Transaction, repository: Repository, request: FileRequest): Promise<FileChanges> {
   const { campaign, paths, actor } = request;
-  return audited(request, "requeued", "", async (tx) => {
+  return auditedIn(tx, request, "requeued", "", async () => {
     const changes: FileChanges = { changed: [], skipped: [] };
     const run = { campaign, baseBranch: repository.defaultBranch, brief: `It was requeued by ${actor}.` };
     for (const path of paths) {

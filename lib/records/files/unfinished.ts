@@ -1,4 +1,5 @@
 import type { PullRequestState, Repository, RunStatus, Transaction } from "@/lib/platform/database";
+import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import type { Instalment } from "@/lib/verification/target";
 
 interface LastInstalment {
@@ -25,6 +26,7 @@ export async function unfinishedInstalments(
     from "Run" run left join "PullRequest" pull on pull.id = "pullRequestId"
     where run."repositoryId" = ${repositoryId} and run."baseBranch" = ${baseBranch}
       and task = 'write' and run.target -> 0 -> 'instalment' is not null
+      and (run.campaign <> ${UNBLOCK_CAMPAIGN} or pull.state = 'merged')
     order by run.paths[1], run."createdAt" desc`;
   return new Map(rows.map((row) => [row.path, after(row)] as const).filter(([, { later }]) => later.length > 0));
 }

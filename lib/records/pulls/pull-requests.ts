@@ -6,6 +6,7 @@ import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import type { Target } from "@/lib/verification/target";
 import { beginFollowing } from "../after-merge/following";
 import { unblock } from "../blockers/blockers";
+import { clearRefactored } from "../blockers/refactorings";
 import { type CooldownTerms, liftCooldown, startCooldown } from "../files/cooldowns";
 import { endRun, LIVE, targetOf } from "../runs/runs";
 import { setRejectionsAside } from "./reviews";
@@ -161,6 +162,7 @@ export async function recordEnd({ id }: PullRequest, { cooldown, closeComment, .
     if (cooldown) await startCooldown(tx, ended, cooldown);
     if (FLAKE_CAMPAIGNS.includes(ended.campaign))
       await enqueue(tx, { id: ended.repositoryId, runner: null }, "fix-flakes", { repositoryId: ended.repositoryId });
+    if (ended.state === "merged") await clearRefactored(tx, ended);
   });
 }
 

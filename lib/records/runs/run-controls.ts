@@ -1,7 +1,7 @@
 import { db, lock, type Repository, type Run, type Transaction } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { enqueue } from "@/lib/queue/jobs";
-import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
+import { FLAKE_CAMPAIGNS, UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { loadSettings } from "@/lib/settings/settings-store";
 import { liftCooldown } from "../files/cooldowns";
 import { audit } from "../operations/audit";
@@ -40,6 +40,7 @@ export function cancelRun(key: RunKey, actor: string): Promise<ActionOutcome> {
 function whatFollowsCancelling({ pullRequestId, campaign }: Run): string {
   if (pullRequestId) return "If its pull request still needs the work, another run starts.";
   if (FLAKE_CAMPAIGNS.includes(campaign)) return "The flaky test stays as it is.";
+  if (campaign === UNBLOCK_CAMPAIGN) return "The blocker stays.";
   return "Its file does not cool down, so the backfill may pick it again.";
 }
 
@@ -78,6 +79,12 @@ async function writeAgain(tx: Transaction, run: FoundRun): Promise<string> {
       "conflict",
       "A run on a flaky test is not retried here.",
       "Once Coverloop has stopped, an admin can ask for a fix under After the merge.",
+    );
+  if (campaign === UNBLOCK_CAMPAIGN)
+    throw new CoverloopError(
+      "conflict",
+      "A refactoring is not retried here.",
+      "An admin can ask again under Blockers.",
     );
   // An exclusion takes this lock too, so it either comes first or finds the new run.
   await lock(tx, `claims:${repositoryId}`);

@@ -2,6 +2,7 @@ import { shellQuote } from "@/lib/workspace/placeholders";
 import { SWIFT_LOG } from "../swift/log";
 import type { Toolchain } from "../toolchain";
 import { detectXcode } from "./detect";
+import { projectThatOmits } from "./omitted";
 import { isProjectFile } from "./project";
 import { registerNewTests } from "./register-change";
 import { readEveryCase, readResultBundle } from "./result-bundle";
@@ -26,7 +27,7 @@ export const xcode: Toolchain = {
       ? { outputs: [file], read: readResultBundle, readEveryCase, logShowsFailures: false }
       : undefined,
   session: null,
-  projectFiles: { isProjectFile, registerNewTests },
+  projectFiles: { isProjectFile, registerNewTests, projectThatOmits },
   log: {
     compileErrors: [
       ...SWIFT_LOG.compileErrors,

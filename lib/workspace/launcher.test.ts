@@ -1,6 +1,11 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { currentLease, Lease } from "@/lib/platform/lease";
+import { packagePath } from "@/lib/platform/paths";
 import { launch, launchGroup, startDirectly, startGroupDirectly } from "./launcher";
+import { supervise } from "./process";
 
 const shell = (line, input, start = launch) =>
   start({ program: "/bin/sh", args: ["-c", line], env: { PATH: process.env.PATH }, input });
@@ -54,4 +59,36 @@ test("closes a group's pipes when the launcher dies, so that its watchdog ends i
   pipes[3].write("\n");
   await expect(exited).rejects.toThrow("has ended");
   expect(pipes.map((pipe) => pipe.destroyed)).toEqual([true, true, true, true]);
+});
+
+test.each(["INT", "TERM", "HUP"])("outlasts the SIG%s that asks its worker to stop", async (signal) => {
+  const { stdout } = await shell(`kill -${signal} $PPID; echo $PPID`);
+  expect((await shell("echo $PPID")).stdout).toEqual(stdout);
+});
+
+test("ends with a worker that has not yet taken a group's pipes", async () => {
+  const launcher = fork(packagePath("runners", "launcher.mjs"), {
+    execArgv: [],
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  launcher.send({ id: 1, program: "/bin/sh", args: ["-c", ":"] });
+  await once(launcher, "message");
+
+  launcher.send({ id: 2, program: "/bin/sh", args: ["-c", "read -r _ <&3"], pipes: 4 }, () => launcher.disconnect());
+
+  await expect.poll(() => launcher.exitCode, { timeout: 30_000 }).not.toBeNull();
+});
+
+test("passes a group's lines on under the lease of its job", async () => {
+  const lease = new Lease(Number.POSITIVE_INFINITY);
+  await lease.renew(async () => true);
+  const started = await group("echo line");
+  const seen = [];
+  const onLine = () => seen.push(currentLease() === lease);
+
+  // Under a lease, the line that feeds the watchdog lets the group begin.
+  await lease.hold(() => supervise(started, { cwd: "/", env: {}, timeoutMs: 60_000, onLine }));
+
+  expect(seen).toEqual([true]);
 });

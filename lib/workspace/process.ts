@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
@@ -91,7 +92,9 @@ export async function discard({ leader, pipes, exited }: Group): Promise<void> {
 
 /** Gives a started program its input, collects its output, and ends its group when it exits or runs out of time. */
 export async function supervise({ leader, pipes, exited }: Group, options: ProcessOptions): Promise<ProcessResult> {
-  const { env, input, signal, timeoutMs, onLine } = options;
+  const { env, input, signal, timeoutMs } = options;
+  // Pipes from the launcher were opened outside the job, and what a line causes must still be under the job's lease.
+  const onLine = options.onLine && AsyncResource.bind(options.onLine);
   const [stdin, stdout, stderr, watchdog] = pipes;
   const startedAt = performance.now();
   if (typeof input === "object") input.pipe(stdin);

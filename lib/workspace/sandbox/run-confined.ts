@@ -78,8 +78,9 @@ export async function runConfined(
     const env = { ...usual, ...confined.env, ...runtimeOptions({ ...usual, ...confined.env }) };
     const { args, onMessage } = confined;
     const own = { ...options, cwd: place.root, env, onMessage };
-    // A command's own rules may name a folder that is made afresh for it.
-    const result = await (place.standby && tool.canStandBy && !options.rules
+    // A command's own rules may name a folder that is made afresh for it. So is a link that lies directly in /tmp.
+    const isMadeAfresh = options.rules || view.links.some(([link]) => path.dirname(link) === "/tmp");
+    const result = await (place.standby && tool.canStandBy && !isMadeAfresh
       ? place.standby.run(program, args, command, own)
       : runProcess(program, [...args, ...command], own));
 

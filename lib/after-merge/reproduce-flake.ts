@@ -86,7 +86,9 @@ async function examine(opened: OpenRepository, flake: FlakeWithCase, signal: Abo
   if (finding?.kind === "not-run") return stopped(`The repository's test command does not run this case. ${BY_HAND}`);
   if (finding?.kind === "always-fails")
     return stopped(
-      `The case failed all ${FAILURES_IN_A_ROW} runs on ${shortCommit(tip)}, so it may have caught a regression. Coverloop leaves it as it is. Check the code, and ask for a fix if the case still flakes after that.\n${codeBlock(masked(finding.message))}`,
+      `The case failed all ${FAILURES_IN_A_ROW} runs on ${shortCommit(tip)}, so it may have caught a regression. ` +
+        "Coverloop leaves it as it is. Check the code, and ask for a fix if the case still flakes after that.\n" +
+        codeBlock(masked(finding.message)),
     );
 
   const reproduction = finding?.kind === "reproduced" ? finding.reproduction : undefined;

@@ -4,7 +4,8 @@ import { TEST_RULES } from "../unit-tests";
 export const GOAL = "The smallest refactoring that lets unit tests past a blocker, with tests of one blocked file.";
 
 export const RULES = `- The app must behave exactly as before. Add a seam and nothing else: no bug fix, renaming or tidying up.
-- Make the smallest change that works, such as a parameter or a protocol whose default is what the app uses now, so that no caller has to change. Where it costs no more, choose a seam that serves the other blocked files too.
+- Make the smallest change that works, such as a parameter or a protocol whose default is what the app uses now, so that no caller has to change.
+- Where it costs no more, choose a seam that serves the other blocked files too.
 - Of the app, change only the files named below. Delete none, and leave build, lint and CI settings alone.
 - Leave the logic in the file under test. Faults that you take out of it count as missed.
 - Put your tests, mocks and fakes in new files. Change no test, double or fixture that exists. The whole suite must pass on the refactored app without your new files.

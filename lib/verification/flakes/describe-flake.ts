@@ -5,8 +5,10 @@ export function describeCase({ name, path }: Pick<FlakeEvidence, "name" | "path"
   return `${codeSpan(name)} in ${codeSpan(path)}`;
 }
 
-export function headingOf({ remedy }: FlakeEvidence): string {
-  return remedy === "fix" ? "As strong as before" : "What is lost";
+export function headingOf({ remedy, faults }: FlakeEvidence): string {
+  if (remedy === "remove") return "What is lost";
+  if (!faults) return "Strength not measured";
+  return faults.tried < faults.possible ? "As strong as before, on a sample" : "As strong as before";
 }
 
 /** What a fix or a removal does to the tests' strength, in Markdown. The lost faults themselves follow it. */
@@ -20,7 +22,7 @@ export function describeEffect({ remedy, faults }: FlakeEvidence, level: ProofLe
   const { caught, tried, possible, lost } = faults;
   const sample = tried < possible ? `, a sample of the ${possible} that are possible` : "";
   const score = `${caught} of ${plural(tried, "planted fault")}${sample}`;
-  if (remedy === "fix") return `The case catches ${score}. It misses none that it caught before.`;
+  if (remedy === "fix") return `The case catches ${score}. Of these, it misses none that it caught before.`;
   if (caught === 0) return `The case caught ${score}.`;
   return lost.length === 0
     ? `The case caught ${score}. Other cases of its file catch each of them too.`

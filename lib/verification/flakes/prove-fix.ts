@@ -117,7 +117,8 @@ async function checkAsStrong({ request, before, evidence }: FlakeProof, runs: Ca
   if (then instanceof FailedWithoutFault) throw outage(`The case does not pass on the base. ${then.message}`);
 
   const caught = now.caught.length;
-  evidence.flake.faults = { caught, tried: caught + then.tried.length, possible: now.possible, lost: [] };
+  const tried = caught + then.tried.length;
+  if (tried > 0) evidence.flake.faults = { caught, tried, possible: now.possible, lost: [] };
   if (then.caught.length === 0) return [];
   const message = paragraphs(
     `The case no longer catches ${plural(then.caught.length, "fault")} that it caught before.`,

@@ -127,3 +127,59 @@ it.each([
 
   expect(await removed("Tests/CartTests.swift", ONLY_CASE, { ...none, ...others })).toBe(rest);
 });
+
+it.each([
+  [
+    "test/shared.test.ts",
+    `import { contract } from "./contract";
+
+describe("cart", () => {
+  contract(() => []);«
+  it("is flaky", () => expect(day()).toBe(1));»
+});
+`,
+  ],
+  [
+    "test/own.test.ts",
+    `import { withCart } from "./cart";
+
+withCart("adds", (cart) => expect(cart.add(1)).toBe(1));«
+
+describe("dates", () => {
+  it("is flaky", () => expect(day()).toBe(1));
+});»
+`,
+  ],
+  [
+    "Tests/DiskTests.swift",
+    `import XCTest
+
+final class DiskTests: StoreTests {
+    override func makeStore() -> Store { Disk() }«
+
+    func testFlaky() { XCTAssertEqual(makeStore().day, 1) }»
+}
+`,
+  ],
+  [
+    "tests/test_disk.py",
+    `from tests.stores import TestStore
+
+
+class TestDisk(TestStore):
+    def make(self):
+        return Disk()«
+
+    def test_flaky(self):
+        assert self.make().day == 1»
+`,
+  ],
+])("keeps the tests that %s runs without declaring them", async (path, marked) => {
+  const suites = {
+    "test/contract.ts": 'export function contract(make) {\n  it("is empty", () => expect(make()).toEqual([]));\n}\n',
+    "Tests/StoreTests.swift": "class StoreTests: XCTestCase {\n  func testEmpty() { XCTAssert(makeStore().ok) }\n}\n",
+    "tests/stores.py": "class TestStore:\n    def test_empty(self):\n        assert self.make().ok\n",
+  };
+
+  expect(await removed(path, marked.replace(/[«»]/g, ""), suites)).toBe(marked.replace(/«.*?»/gs, ""));
+});

@@ -1,4 +1,6 @@
-import { printWithSupport, supportOf } from "@/lib/languages/case-dependencies";
+import { printWithSupport, type Support, supportOf } from "@/lib/languages/case-dependencies";
+import { typeNameAt } from "@/lib/languages/code/shared-suites";
+import { contains, type Node } from "@/lib/languages/code/tree";
 import type { TestCase } from "@/lib/languages/language";
 import { testCodeMatcher } from "@/lib/languages/test-files";
 import { fullName, type TestSource } from "@/lib/languages/test-source";
@@ -8,6 +10,7 @@ import { changedFiles, type FileChange } from "@/lib/workspace/changes";
 import type { ChangeRequest } from "../guard/change";
 import type { Failure } from "../verdict";
 import { type FlakyCase, type FoundCase, printOf, readTests } from "./flaky-case";
+import { unlistedTests } from "./unlisted-tests";
 import { filesUsing } from "./users";
 
 /** A runner loads such a file for every test, whether or not the test names it. */
@@ -59,9 +62,29 @@ async function whyNotOwnFile(scope: Scope, after: TestSource | null): Promise<st
   if (remaining[0])
     return `The case ${codeSpan(fullName(remaining[0]))} is new or renamed. Add no case, and rename none.`;
 
-  const kept = new Set(after ? supportOf(after).map(({ print }) => print) : []);
-  const changed = supportOf(before.source).filter(({ print }) => !kept.has(print));
-  return whyShared(scope, await filesUsing(scope.git, scope.base, before.source, changed));
+  const { git, base } = scope;
+  const changed = supportOnlyIn(before.source, after);
+  const added = after ? supportOnlyIn(after, before.source) : [];
+  const newHooks = added.filter(({ runsUnasked }) => runsUnasked);
+  const unlisted = await unlistedTests(git, base, before.source);
+  if (unlisted[0] && (newHooks.length > 0 || changed.some((piece) => mayServe(unlisted, piece, added))))
+    return `A person's tests run from line ${unlisted[0].line}, and may rely on any hook or helper of this file. Put those back, and make the change inside the flaky case or in a new helper.`;
+
+  const users = await filesUsing(git, base, before.source, changed);
+  return whyShared(scope, [...users, ...(after ? await filesUsing(git, base, after, newHooks) : [])]);
+}
+
+function supportOnlyIn(source: TestSource, other: TestSource | null): Support[] {
+  const prints = new Set(other ? supportOf(other).map(({ print }) => print) : []);
+  return supportOf(source).filter(({ print }) => !prints.has(print));
+}
+
+/** Nobody knows what an unlisted test uses. So only a suite without one may go, and a top-level helper or import. */
+function mayServe(unlisted: Node[], { scope, names, runsUnasked }: Support, added: Support[]): boolean {
+  // A class names what it inherits outside its body.
+  const suite = scope.parent && typeNameAt(scope.parent) ? scope.parent : scope;
+  if (scope.parent) return unlisted.some((test) => contains(suite, test));
+  return runsUnasked || added.some((other) => other.names.some((name) => names.includes(name)));
 }
 
 async function whyNotOther(

@@ -3,7 +3,8 @@ import { fixFlakyTest, removeFlakyTest } from "@/lib/campaigns/flaky-tests";
 import { readTestSource } from "@/lib/languages/test-source";
 import { Settings } from "@/lib/settings/settings";
 import { committedChange } from "@/tests/support/committed-change";
-import { printOf } from "./flaky-case";
+import { findCase, printOf } from "./flaky-case";
+import { checkScope } from "./scope";
 
 const PATH = "test/cart.test.ts";
 const FLAKY = `it("flaky", async () => {
@@ -87,6 +88,28 @@ it("lets a fix change a double only if all the cases that could use it are ours"
 
   expect(await verified(fixFlakyTest, after, { ours: ["also ours", "a person's"] })).toBe("judged");
   expect(await verified(fixFlakyTest, after)).toBe("outside-case");
+});
+
+it.each([
+  ["inherits a suite", "StoreTests", { "Tests/StoreTests.swift": "class StoreTests: XCTestCase { func testA() {} }" }],
+  ["has cases in another file", "XCTestCase", { "Tests/More.swift": "extension DiskTests { func testA() {} }" }],
+])("leaves the hooks alone in a class that %s", async (_, parent, others) => {
+  const path = "Tests/DiskTests.swift";
+  const text = `class DiskTests: ${parent} {
+  override func setUp() { start(1) }
+  func testFlaky() { XCTAssertEqual(day(2), 3) }
+}
+`;
+  const refusals = async (from, to) => {
+    const { git, base, head } = committedChange({ [path]: text, ...others }, { [path]: text.replace(from, to) });
+    const before = await findCase(git, base, path, "DiskTests › testFlaky");
+    const flaky = { name: "DiskTests › testFlaky", print: printOf(before.testCase), ours: [] };
+    return (await checkScope({ git, base, head, testPaths: [], flaky, before })).map(({ code }) => code);
+  };
+
+  expect(await refusals("day(2)", "day(4)")).toEqual([]);
+  expect(await refusals("start(1)", "start(4)")).toEqual(["outside-case"]);
+  expect(await refusals("  func testF", "  override func tearDown() { stop() }\n$&")).toEqual(["outside-case"]);
 });
 
 it("refuses a retry even where the team has turned that rule off", async () => {

@@ -33,6 +33,13 @@ export function removedSuiteUses(change: Change): Promise<Use[]> {
   return ofRealSuites(surplus(change.before, change.after), change.before, { ...change, head: change.base });
 }
 
+/** The places at which the file runs a suite of another file. */
+export function foreignSuiteUses(source: TestSource, commit: Commit): Promise<Use[]> {
+  const own = declaredIn([source]);
+  const uses = surplus([source], []).filter(({ name }) => !own.has(name));
+  return ofRealSuites(uses, [source], commit);
+}
+
 /** The uses of each name that the files have beyond those of the other files. A use may move, so only their number counts. */
 function surplus(files: TestSource[], others: TestSource[]): Use[] {
   const usesIn = (sources: TestSource[]): Use[] =>

@@ -4,6 +4,7 @@ import { isProjectFile } from "@/lib/toolchains/project-files";
 import type { ProofRequest } from "@/lib/verification/proof/request";
 import type { Failure } from "@/lib/verification/verdict";
 import { applyPatch, binaryPatch, changedFiles, createCommit, type FileChange } from "@/lib/workspace/changes";
+import { importsTestCode } from "./loaded-tests";
 
 /** With a fixed date, rounds that share a refactoring share its commit, and so its measured coverage. */
 const ANY_DATE = new Date("2000-01-01T00:00:00Z");
@@ -26,6 +27,9 @@ export interface Refactoring {
 export async function splitChange({ commands, base, head, sources }: ProofRequest): Promise<Refactoring | Failure[]> {
   const { git } = commands.workspace;
   const isTestCode = testCodeMatcher(commands.config.testPaths);
+  const appAt = async (commit: string): Promise<string> =>
+    (await Promise.all(sources.map((source) => git.readFile(commit, source)))).join("\n");
+  const [appBefore, app] = [await appAt(base), await appAt(head)];
   const refusalOf = ({ path, status, mode }: FileChange): Pick<Failure, "code" | "message"> | undefined => {
     const outside = (message: string) => ({ code: "outside-paths", message });
     if (sources.includes(path))
@@ -36,6 +40,9 @@ export async function splitChange({ commands, base, head, sources }: ProofReques
     if (isProjectFile(path)) return undefined;
     if (!isTestCode(path))
       return outside(`Of the app, only ${sources.map(codeSpan).join(", ")} may change. Put this file back as it was.`);
+    // The old tests may never load a blocked file, so they would not notice that part of it lies among the new tests.
+    if (importsTestCode(app, path, isTestCode) && !importsTestCode(appBefore, path, isTestCode))
+      return outside("The app now imports this test code. Keep all of the app's code in the named files.");
     if (status === "added") return undefined;
     const message = "A refactoring must pass the tests as they are. Put this file back, and write yours in a new one.";
     return { code: "existing-test-changed", message };

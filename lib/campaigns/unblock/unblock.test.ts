@@ -1,12 +1,14 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
+import { testCodeMatcher } from "@/lib/languages/test-files";
 import { DEFAULT_SETTINGS, Settings } from "@/lib/settings/settings";
 import { Git } from "@/lib/workspace/git";
 import { BLOCKED_FILES, CLOCK, OLD_TEST, REFACTORING, SALE, SALE_TEST, SHOP } from "@/tests/support/blocked-app";
 import { committedChange } from "@/tests/support/committed-change";
 import { gitRepository } from "@/tests/support/git";
 import { unblock } from ".";
+import { importsTestCode } from "./loaded-tests";
 import { countLostFaults, withLostFaults } from "./lost-faults";
 import { refusalOfFiles, whyNotAppCode } from "./named-files";
 import { splitChange } from "./split-change";
@@ -78,6 +80,7 @@ describe("a change", () => {
     ["outside-paths", { "src/other.mjs": "" }],
     ["outside-paths", { "package.json": "{}" }],
     ["outside-paths", { [SALE]: null }],
+    ["outside-paths", { [SALE]: 'export * from "./testing/sale.mjs";\n', "src/testing/sale.mjs": "export {};\n" }],
     ["existing-test-changed", { [OLD_TEST]: `${BLOCKED_FILES[OLD_TEST]}// More.\n` }],
     ["existing-test-changed", { [OLD_TEST]: null }],
     ["existing-test-changed", { [FAKE]: "export {};\n" }],
@@ -97,6 +100,16 @@ describe("a change", () => {
 
     await expect(unblock.verify({ ...requestFor(REFACTORING), settings })).rejects.toThrow("needs the full proof");
   });
+});
+
+it.each([
+  ['import { now } from "@/fakes/clock";', "src/fakes/clock.ts", true],
+  ['import { now } from "./testing";', "src/testing/index.ts", true],
+  ["from tests.fakes import clock", "tests/fakes/clock.py", true],
+  ['import { now } from "./clock";', "test/fakes/clock.ts", false],
+  ['import { sum } from "../cart/total";', "test/cart/total.ts", false],
+])("tells whether %s loads %s", (code, file, loads) => {
+  expect(importsTestCode(code, file, testCodeMatcher())).toBe(loads);
 });
 
 describe("lost faults", () => {

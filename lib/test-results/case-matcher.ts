@@ -30,6 +30,7 @@ export function hasTitle({ path: file }: CasePlace): boolean {
 export class CaseMatcher<Case extends CasePlace> {
   private readonly titles = new TitleIndex<Case>();
   private readonly specs = new TitleIndex<Case>();
+  private readonly stems = new Set<string>();
   private readonly functions = new Map<string, Case[]>();
 
   /** With `folder`, the results are those of the module in it. */
@@ -37,6 +38,7 @@ export class CaseMatcher<Case extends CasePlace> {
     const start = path.posix.join(folder ?? ".", "/").replace(/^\.\/$/, "");
     for (const testCase of cases.filter((each) => each.path.startsWith(start))) {
       const { suites, name } = testCase;
+      this.stems.add(stemOf(testCase.path));
       const joined = (...separators: string[]): string[] => separators.map((each) => [...suites, name].join(each));
       if (hasTitle(testCase)) {
         this.titles.add(
@@ -58,7 +60,8 @@ export class CaseMatcher<Case extends CasePlace> {
 
   /** The cases that fit the result best. More than one means that it is ambiguous. */
   match({ name, file }: CaseName): Match<Case>[] {
-    if (name.length > MAX_NAME_LENGTH) return [];
+    // Most results are of files that hold none of the cases.
+    if (name.length > MAX_NAME_LENGTH || (file && !this.stems.has(stemOf(file)))) return [];
     const byName = [...this.byTitle(name, file), ...this.byFunction(name)];
     if (byName.length === 0) return [];
     const matches = file ? byName.flatMap((match) => inFile(match, file)) : byName;
@@ -112,7 +115,9 @@ export class CaseMatcher<Case extends CasePlace> {
 }
 
 function stemOf(file: string): string {
-  return path.posix.basename(file).split(".", 1).join();
+  const start = Math.max(file.lastIndexOf("/"), file.lastIndexOf("\\")) + 1;
+  const dot = file.indexOf(".", start);
+  return file.slice(start, dot < 0 ? undefined : dot);
 }
 
 /** How many of the qualifier's last parts stand in a row in the case's path. */

@@ -9,7 +9,7 @@ interface Pattern<Value> {
 
 /** XML turns a line break in an attribute into a space, and runners differ in what they trim. */
 function tidy(title: string): string {
-  return title.replace(/\s+/g, " ").trim();
+  return title.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /** Finds what a title belongs to, also where the title in the source has placeholders. */

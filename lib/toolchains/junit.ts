@@ -116,15 +116,15 @@ function isSourceFile(text: string): boolean {
 function resultOf({ attributes, isSkipped, messages, retryMessage }: OpenCase, suites: Suite[]): CaseResult {
   // Some tools write the time as their locale does.
   const seconds = Number.parseFloat(attributes.time?.replace(/,(?=.*\.)/g, "").replace(",", ".") ?? "");
-  const which = {
-    ...nameOf(attributes, suites),
-    group: suites[0]?.number,
-    durationMs: seconds >= 0 ? seconds * 1000 : undefined,
-  };
+  const durationMs = seconds >= 0 ? seconds * 1000 : undefined;
+  const { file, name } = nameOf(attributes, suites);
+  const group = suites[0]?.number;
   // node:test reports a failing `todo` as both.
-  if (isSkipped && (messages.length === 0 || attributes.classname === "test")) return { ...which, status: "skipped" };
-  if (messages.length > 0) return failedCase(which, messages);
-  return { ...which, status: "passed", retriedAfter: retryMessage };
+  if (isSkipped && (messages.length === 0 || attributes.classname === "test"))
+    return { file, name, group, status: "skipped" };
+  if (messages.length > 0) return failedCase({ file, name, group, durationMs }, messages);
+  // Spreading a shared part into each result would take longer than parsing it.
+  return { file, name, group, durationMs, status: "passed", retriedAfter: retryMessage };
 }
 
 /** Every runner means something else by `classname`. */
@@ -133,7 +133,6 @@ function nameOf(
   suites: Suite[],
 ): { file?: string; name: string } {
   const file = own || suites.findLast((suite) => suite.file)?.file;
-  const below = (outer: Suite[]): string => [...outer.map((suite) => suite.name), name].join(" ");
   const dotted = classname ? `${classname}.${name}` : name;
   // Mocha's own reporter, where any title may stand in `classname`
   if (suites[0]?.name === "Mocha Tests") return { file, name: dotted };
@@ -141,10 +140,14 @@ function nameOf(
   if (isSourceFile(classname) || (classname === suites[0]?.name && languageOf(classname)))
     return { file: file ?? classname, name };
   // node:test, which escapes a quotation mark twice
-  if (classname === "test") return { file, name: below(suites).replaceAll("&quot;", '"') };
+  if (classname === "test") return { file, name: below(suites, name).replaceAll("&quot;", '"') };
   // Bun
-  if (file && suites[0]?.name === file) return { file, name: below(suites.slice(1)) };
+  if (file && suites[0]?.name === file) return { file, name: below(suites.slice(1), name) };
   // jest-junit and mocha-junit-reporter
   if (name === classname || name.endsWith(` ${classname}`)) return { file, name: name.trim() };
   return { file, name: dotted };
+}
+
+function below(suites: Suite[], name: string): string {
+  return [...suites.map((suite) => suite.name), name].join(" ");
 }

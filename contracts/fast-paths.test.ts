@@ -284,15 +284,19 @@ it("counts on", { timeout: 2000 }, async () => {
   });
 });
 
-it("gives no credit for a failure of pytest that does not repeat, in a case that has waited", async () => {
+it.each([
+  ["has waited", "pass", "time.sleep(0.01)"],
+  ["uses a file", "os.listdir()", "pass"],
+])("gives no credit for a failure of pytest that does not repeat, in a case that %s", async (_, always, onFailure) => {
   const test = `import os, time
 from count import next_of
 
 def test_counts_on():
+    ${always}
     assert next_of(5)
     if next_of(5) == 4 and not os.path.exists("seen"):
         os.mkdir("seen")
-        time.sleep(0.01)
+        ${onFailure}
         raise AssertionError("Not yet.")
 `;
   const app = gitRepository({ ".gitignore": "lcov.info\nseen\n", "count.py": "def next_of(n):\n    return n + 1\n" });

@@ -34,6 +34,8 @@ const SessionRun = z.object({
   isEndless: z.boolean(),
   /** False if the run is known never to have blocked or been held up, so that load cannot have changed its result. */
   hasWaited: z.boolean().default(true),
+  /** False if a survey is known to have used no file, port or other program, over which two runs could collide. */
+  usesMachine: z.boolean().default(true),
   /** How many switches the source passed. */
   steps: z.number(),
   /** Switches with the keys of the cases that reached them. An empty key stands for code outside any case. */

@@ -17,6 +17,9 @@ from time import CLOCK_MONOTONIC, clock_gettime
 
 # A shorter time off the processor is usual on a quiet machine too.
 MOST_DELAY_SECONDS = 0.01
+# How Python's audit events begin when code uses a file, a port or another program.
+MACHINE_EVENTS = ("open", "os.", "socket.", "sqlite3.", "subprocess.", "shutil.", "tempfile.", "mmap.")
+OWN_EVENTS = ("os.putenv", "os.unsetenv")
 
 
 def is_recursing(frame):
@@ -40,6 +43,7 @@ class Run:
         self.is_survey = True
         self.request = None
         self.waits_at_start = None
+        self.uses_machine = True
         self.steps = 0
         self.reach = {}
         self.case = ""
@@ -54,6 +58,13 @@ class Run:
         self.is_survey = request.get("isSurvey")
         os.environ.update(request["env"])
         self.waits_at_start = count_waits()
+        if self.is_survey and hasattr(sys, "addaudithook"):
+            self.uses_machine = False
+            sys.addaudithook(self.note_event)
+
+    def note_event(self, name, _):
+        if name.startswith(MACHINE_EVENTS) and name not in OWN_EVENTS:
+            self.uses_machine = True
 
     def is_on(self, switch_id):
         self.steps += 1
@@ -88,7 +99,7 @@ class Run:
         cases = [dict(zip(("file", "name"), key.split("\n", 1)), status=status) for key, status in self.statuses.items()]
         reach = [[switch_id, list(keys)] for switch_id, keys in self.reach.items()] if self.is_survey else []
         answer = dict(cases=cases, isBroken=self.is_broken, isEndless=self.is_endless, steps=self.steps, reach=reach)
-        answer["hasWaited"] = self.has_waited()
+        answer.update(hasWaited=self.has_waited(), usesMachine=self.uses_machine)
         answers.write("\n%s %s\n" % (self.request["mark"], json.dumps(answer)))
         answers.flush()
         os._exit(0)

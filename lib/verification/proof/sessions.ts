@@ -41,6 +41,7 @@ interface Survey {
   stepLimit: number;
   startMs: number;
   runMs: number;
+  usesMachine: boolean;
 }
 
 /** What the lanes learn from the faults. */
@@ -148,6 +149,7 @@ class Lane {
       stepLimit: STEP_FACTOR * second.steps + STEP_MARGIN,
       startMs: warmAt - startedAt,
       runMs: performance.now() - warmAt,
+      usesMachine: second.usesMachine,
     };
   }
 
@@ -175,7 +177,7 @@ class Lane {
     }
   }
 
-  private async try(fault: Fault, { reach, stepLimit, runMs }: Survey): Promise<Trial | undefined> {
+  private async try(fault: Fault, { reach, stepLimit, runMs, usesMachine }: Survey): Promise<Trial | undefined> {
     const switchId = switchOf(fault);
     const request = { switchId, stepLimit, bail: !this.queue.needsAllCatches };
     const timeoutMs = timeLimitFor(this.proof, runMs);
@@ -200,8 +202,8 @@ class Lane {
     // Past the limit every switch throws, so later cases fail whether or not the fault concerns them.
     if (answer.isEndless) return { outcome: "timeout", caughtBy: caughtBy.slice(0, 1) };
 
-    // A busy machine can fail a case that waits, and so can a late error from an earlier run.
-    const mayBeChance = answer.hasWaited && (caughtBy.length <= 1 || wasSlow);
+    // A busy machine can fail a case that waits, and so can a late error from an earlier run, or another session's file.
+    const mayBeChance = (answer.hasWaited || usesMachine) && (caughtBy.length <= 1 || wasSlow);
     const again = isIndependent ? { ...request, only: failuresOf(answer).slice(0, 1).map(caseKey) } : request;
     if (mayBeChance && !(await this.fails(again, timeoutMs)) && !(await this.fails(request, timeoutMs)))
       return undefined;

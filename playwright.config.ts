@@ -10,13 +10,15 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 // The tests run only the project's own scripts, so they also work on a machine with no sandbox.
 if ((await findSandbox()).state === "missing") process.env.COVERLOOP_SANDBOX = "off";
 
+// These build and test real apps for minutes, so they run in the contracts lane.
+const LONG_STORIES = ["demo.spec.ts", "after-merge.spec.ts"];
+
 export default defineConfig({
   testDir: "e2e",
   workers: 2,
   projects: [
-    { name: "screens", testIgnore: "demo.spec.ts" },
-    // It builds and tests a real app for minutes, so it runs in the contracts lane.
-    { name: "demo", testMatch: "demo.spec.ts" },
+    { name: "screens", testIgnore: LONG_STORIES },
+    { name: "demo", testMatch: LONG_STORIES },
   ],
   timeout: 600_000,
   expect: { timeout: 30_000 },

@@ -37,7 +37,11 @@ async function usedDemo() {
 }
 
 it("connects the sample with the replaying agent, and sets it to work", async () => {
-  expect(await start(tinyApp().folder)).toMatchObject({ agentCommand: REPLAY_AGENT, notice: REPLAY_NOTICE });
+  expect(await start(tinyApp().folder)).toMatchObject({
+    agentCommand: REPLAY_AGENT,
+    notice: REPLAY_NOTICE,
+    isSample: true,
+  });
   expect(await queuedBackfills()).toBe(1);
 });
 

@@ -48,7 +48,8 @@ export async function openSample(folder: string, options: SampleOptions): Promis
     where: { forge: "local", name: path.basename(folder), snapshots: { some: {} } },
     orderBy: { createdAt: "asc" },
   });
-  return connected ? resumeSample(connected, folder, options) : connectSample(folder, options);
+  const { id } = await (connected ? resumeSample(connected, folder, options) : connectSample(folder, options));
+  return db().repository.update({ where: { id }, data: { isSample: true } });
 }
 
 async function connectSample(folder: string, { agent, signal, onStep }: SampleOptions): Promise<Repository> {

@@ -68,6 +68,21 @@ test("the demo goes from an empty folder to a merged pull request and higher cov
     await expect.poll(() => dots.count()).toBeGreaterThan(dotsBefore);
     await expectSoundScreen(page, "demo-coverage");
 
+    await test.step("the merged tests catch a scripted bug", async () => {
+      expect(demo.output()).toContain('press "Commit a scripted bug"');
+      await goTo(page, "After the merge");
+      await expect(page.getByRole("button", { name: "Commit a scripted bug" })).toBeVisible();
+      await expectSoundScreen(page, "demo-scripted-bug");
+      await page.getByRole("button", { name: "Commit a scripted bug" }).click();
+      const caught = page.getByRole("region", { name: "Regressions caught" }).getByRole("listitem");
+      await expect(caught).toHaveText([/Scripted bug: .*Caught by “ships free from exactly \$50”/], AGENT_TIME);
+      await caught.getByRole("button").click();
+      await expect(caught).toContainText("Scripted fix: ship free from $50 again");
+      await expect(caught).toContainText("expected 499 to be +0");
+      await goTo(page, "Coverage");
+      await expect(page.getByRole("heading", { name: "Over time" })).toBeVisible();
+    });
+
     const restart = async (...flags) => {
       await page.goto("about:blank");
       await demo.stop();

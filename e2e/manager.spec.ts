@@ -106,7 +106,7 @@ test("a manager reads the results, sees where work is lost, and exports them", a
   await goTo(page, "Results");
   await page.getByRole("radio", { name: "All" }).click();
 
-  const count = (where) => db().pullRequest.count({ where });
+  const count = (where) => db().pullRequest.count({ where: { ...where, campaign: "unit-tests" } });
   await expect(stat(page, "Merge rate")).toContainText(
     `${await count({ state: "merged" })} merged, ${await count({ state: "closed" })} closed`,
   );
@@ -117,6 +117,34 @@ test("a manager reads the results, sees where work is lost, and exports them", a
   await expectSoundScreen(page, "results");
 
   expect(await exported(page, "Export CSV")).toContain(`1,"'=SUM(1,2) ""quoted""",`);
+});
+
+test("a manager sees what the merged tests caught, which of them flake, and what is left of them", async ({ page }) => {
+  const list = (name) => page.getByRole("region", { name }).getByRole("listitem");
+  const tab = (name) => page.getByRole("tab", { name }).click();
+  await page.getByRole("region", { name: "Stuck" }).getByRole("link", { name: "Flaky test" }).click();
+  await expect(list("Flakes").first()).toContainText("Needs a person");
+  await expect(list("Flakes").filter({ hasText: "Remove the flaky test" })).toContainText("was merged");
+  await expectSoundScreen(page, "after-merge-flakes");
+  await page.getByRole("button", { name: "Ask for a fix" }).click();
+  await expect(page.getByText("This repository is generated data")).toBeVisible();
+
+  await tab("Still there");
+  await page.getByRole("radio", { name: "Reverted" }).click();
+  await expect(list("Merged pull requests").first()).toContainText(/Reverted by example-.*0 of \d cases/);
+  await tab("CI time");
+  await expect(list("The slowest cases")).toHaveCount(20);
+
+  await tab("Regressions");
+  const rows = readCsv(await exported(page, "Export CSV")).filter(({ outcome }) => outcome === "regression");
+  const caught = new Set(rows.map(({ failedOn }) => failedOn)).size;
+  await expect(list("Regressions caught")).toHaveCount(caught);
+  await expect(stat(page, "Regressions caught")).toContainText(
+    new RegExp(`caught${caught}\\d+ more as upkeep, 1 failing`),
+  );
+  await list("Regressions caught").first().getByRole("button").click();
+  await expect(list("Regressions caught").first()).toContainText(/Failed on \w{7} by example-.*Passed again on \w{7}/);
+  await expectSoundScreen(page, "after-merge");
 });
 
 test("for any range and layer, the screens show what the API and the exports say", async ({ page }) => {
@@ -171,7 +199,7 @@ test("a manager asks for last quarter, and then for two days", async ({ page }) 
   await page.getByRole("button", { name: "Show" }).click();
 
   const endedAt = { gte: new Date(from), lte: new Date(`${to}T23:59:59.999Z`) };
-  const merged = await db().pullRequest.count({ where: { state: "merged", endedAt } });
+  const merged = await db().pullRequest.count({ where: { state: "merged", campaign: "unit-tests", endedAt } });
   await expect(page).toHaveURL(new RegExp(`results\\?from=${from}&to=${to}$`));
   await expect(stat(page, "Merge rate")).toContainText(new RegExp(`%${merged} merged`));
   await expectSoundScreen(page, "results-of-days");

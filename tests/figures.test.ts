@@ -5,6 +5,7 @@ import { periodOf } from "@/lib/insights/range";
 import { Split } from "@/lib/insights/selector/outcomes";
 import { layersOf } from "@/lib/layers/groups";
 import { db } from "@/lib/platform/database";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import { asToken, repositoryApi } from "./support/api";
 import { useDatabase } from "./support/database";
 import { anyGroup, anyRange, dayAgo, readCsv, sumOf } from "./support/figures";
@@ -44,7 +45,8 @@ function expectToAddUp(funnel) {
 describe("for any range and layer", () => {
   it("the results agree with the records and the export, and the funnels add up", async () => {
     const layers = new Map((await db().reportedPath.findMany()).map(({ path, layer }) => [path, layer]));
-    const [runs, pulls] = [await db().run.findMany(), await db().pullRequest.findMany()];
+    const where = { campaign: { notIn: FLAKE_CAMPAIGNS } };
+    const [runs, pulls] = [await db().run.findMany({ where }), await db().pullRequest.findMany({ where })];
 
     const property = fc.asyncProperty(anyRange, anyGroup, async (range, group) => {
       const results = await read("/results", { ...range, group });
@@ -255,7 +257,9 @@ it("lists first the finding of the rule that is asked for", async () => {
 it("counts a campaign's progress in files, as it counts what is left", async () => {
   const [{ done, left }] = (await read("/campaigns", {})).items;
   const candidates = (await read("/campaigns/unit-tests/candidates", { limit: 200 })).items.map(({ path }) => path);
-  const merged = (await db().pullRequest.findMany({ where: { state: "merged" } })).flatMap(({ paths }) => paths);
+  const merged = (await db().pullRequest.findMany({ where: { state: "merged", campaign: "unit-tests" } })).flatMap(
+    ({ paths }) => paths,
+  );
 
   expect(left).toBe(candidates.length);
   expect(done + left).toBe(new Set([...merged, ...candidates]).size);

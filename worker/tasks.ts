@@ -1,3 +1,4 @@
+import { commitScriptedBug } from "@/lib/after-merge/commit-scripted-bug";
 import { fixFlakes } from "@/lib/after-merge/fix-flakes";
 import { followMerged } from "@/lib/after-merge/follow-merged";
 import { reproduceFlake } from "@/lib/after-merge/reproduce-flake";
@@ -43,6 +44,7 @@ export const TASKS: JobHandlers = showingProblems({
   "announce-bug": ({ bugId }) => announceBug(bugId),
   "fix-flakes": ({ repositoryId }) => fixFlakes(repositoryId),
   "reproduce-flake": ({ flakeId }, shutdown) => reproduceFlake(flakeId, shutdown),
+  "commit-scripted-bug": ({ repositoryId }) => commitScriptedBug(repositoryId),
   "draft-lessons": ({ repositoryId }, shutdown) => draftLessons(repositoryId, shutdown),
   "search-candidates": searchCampaign,
   "backfill-campaign": backfillCampaign,

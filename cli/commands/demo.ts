@@ -18,6 +18,9 @@ interface Options extends Address, Pick<LocalOptions, "agent"> {
   fresh?: boolean;
 }
 
+const NEXT_STEPS = `Approve a pull request, and coverage rises.
+Then open "After the merge" and press "Commit a scripted bug", to see the merged tests catch a regression.`;
+
 export const command = new Command("demo")
   .description("watch the loop work on a sample app; a later start carries on where you left off")
   .addOption(agentOption())
@@ -40,8 +43,11 @@ export const command = new Command("demo")
         printProgress("Generating an iOS repository with eight months of history…");
         await addGeneratedHistory();
       }
-      // Without a browser, the printed link is the way in.
-      await serveAll(options, signal, (link) => options.open && open(link).catch(() => {}));
+      await serveAll(options, signal, async (link) => {
+        printProgress(NEXT_STEPS);
+        // Without a browser, the printed link is the way in.
+        if (options.open) await open(link).catch(() => {});
+      });
     }).catch((error) => {
       if (!signal.aborted) throw error;
     });

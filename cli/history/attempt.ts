@@ -1,6 +1,7 @@
 import { DEFAULT_CAMPAIGN } from "@/lib/campaigns";
 import type { Prisma, RunTask } from "@/lib/platform/database";
 import { DAY_MS, MINUTE_MS } from "@/lib/platform/time";
+import type { Target } from "@/lib/verification/target";
 import { describeFailures, type Evidence, emptyEvidence, type Failure } from "@/lib/verification/verdict";
 import { type AppFile, testPathOf } from "./app-files";
 import type { Ledger } from "./ledger";
@@ -88,6 +89,23 @@ export class Attempt {
     return { repositoryId: this.ledger.repositoryId, campaign: DEFAULT_CAMPAIGN };
   }
 
+  get target(): Target {
+    return [{ path: this.file.path }];
+  }
+
+  get paths(): string[] {
+    return this.target.map(({ path }) => path);
+  }
+
+  /** What the agent says of its change. */
+  get summary(): string {
+    return `I wrote ${this.cases} cases for ${this.file.type}, against a fake service.`;
+  }
+
+  diff(flaw?: string): string {
+    return testDiff(this.file, this.cases, flaw);
+  }
+
   /** Waits shrink near the present, so that nothing happens in the future. */
   pass(durationMs: number): Date {
     this.clock += Math.min(durationMs, (this.ledger.now - this.clock) / 3);
@@ -109,7 +127,7 @@ export class Attempt {
       brief,
       pullRequestId,
       status: "running",
-      paths: [this.file.path],
+      paths: this.paths,
       baseBranch: BASE_BRANCH,
       startCommit: chance.hex(40),
       createdAt: this.time,
@@ -134,10 +152,9 @@ export class Attempt {
   }
 
   private runRound(run: RunRow, round: number, flaw?: Flaw): Failure[] {
-    const { ledger, file } = this;
+    const { ledger, file, summary } = this;
     const { chance } = ledger;
     const editsSource = flaw?.code === "production-edit";
-    const summary = `I wrote ${this.cases} cases for ${file.type}, against a fake service.`;
     if (run.task !== "fix") {
       this.log(run, "step", `Round ${round} of ${ROUNDS}`);
       this.log(run, "tool", `Read ${file.path}`);
@@ -149,7 +166,7 @@ export class Attempt {
       run.inputTokens = (run.inputTokens ?? 0) + inputTokens;
       run.outputTokens = (run.outputTokens ?? 0) + outputTokens;
       run.costUsd = (run.costUsd ?? 0) + (this.model.price * (inputTokens * 3 + outputTokens * 15)) / 1e6;
-      const patch = (editsSource ? sourceEditDiff(file) : "") + testDiff(file, this.cases, flaw?.shows);
+      const patch = (editsSource ? sourceEditDiff(file) : "") + this.diff(flaw?.shows);
       ledger.rounds.push({ runId: run.id, number: round, patch: Buffer.from(patch), summary, createdAt: this.time });
     }
 

@@ -34,8 +34,8 @@ export function coverageSteps(chance: Chance, { first, later, merges, days, now 
       file.coveredLines += Math.round(added * chance.next());
       changed.push(file);
     }
-    for (const { file, coveredLines } of merges.filter((merge) => merge.at > at - DAY_MS && merge.at <= at)) {
-      Object.assign(file, { coveredLines, hasTests: true });
+    for (const { file, coveredLines, hasTests } of merges.filter((merge) => merge.at > at - DAY_MS && merge.at <= at)) {
+      Object.assign(file, { coveredLines, hasTests });
       changed.push(file);
     }
     steps.push(step(at, changed));

@@ -1,5 +1,7 @@
 import type { Prisma, Transaction } from "@/lib/platform/database";
+import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import type { Chance } from "./chance";
+import { MergedCases } from "./merged-cases";
 
 /** The rows of the whole history, gathered so that each table is written at once. */
 export class Ledger {
@@ -17,12 +19,16 @@ export class Ledger {
   readonly seenReviews: Prisma.SeenReviewCreateManyInput[] = [];
   readonly digests: Prisma.PullRequestDigestCreateManyInput[] = [];
   readonly testGrowth: Prisma.TestGrowthCreateManyInput[] = [];
+  readonly receipts: Prisma.ReceivedResultsCreateManyInput[] = [];
+  readonly merged: MergedCases;
 
   constructor(
     readonly repositoryId: string,
     readonly chance: Chance,
     readonly now: number,
-  ) {}
+  ) {
+    this.merged = new MergedCases(repositoryId, chance);
+  }
 
   async write(tx: Transaction): Promise<void> {
     await tx.pullRequest.createMany({ data: this.pullRequests });
@@ -39,6 +45,12 @@ export class Ledger {
     await tx.seenReview.createMany({ data: this.seenReviews });
     await tx.pullRequestDigest.createMany({ data: this.digests });
     await tx.testGrowth.createMany({ data: this.testGrowth });
+    await tx.receivedResults.createMany({ data: this.receipts });
+    const flakeWork = this.pullRequests.filter(({ campaign }) => FLAKE_CAMPAIGNS.includes(campaign));
+    await this.merged.write(
+      tx,
+      flakeWork.map(({ id }) => id as string),
+    );
   }
 }
 

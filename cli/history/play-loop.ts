@@ -2,14 +2,18 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/platform/time";
 import { explainChoice } from "@/lib/selection/explain";
 import { inLayer, type RankedFile, rankFiles } from "@/lib/selection/rank";
 import type { Settings } from "@/lib/settings/settings";
+import { tellAfterMerge, tellReceipts } from "./after-merge";
 import { type AppFile, untestedLogicOf } from "./app-files";
 import { Attempt, BASE_BRANCH, ROUNDS } from "./attempt";
+import { type Remedy, tellFlake, tellOpenFlake } from "./flakes";
 import type { Ledger } from "./ledger";
 import { type Ending, PullRequestStory, type Standing } from "./pull-request-story";
 
+/** A file gains its tests, or loses them again. */
 export interface Merge {
   file: AppFile;
   coveredLines: number;
+  hasTests: boolean;
   at: number;
 }
 
@@ -41,6 +45,14 @@ const STANDINGS: Standing[] = [
   "in-ci",
 ];
 const OPEN_SHARE = 0.016;
+
+/** The pull requests at these points of the history deal with a flaky case. */
+const FLAKES: { progress: number; remedy: Remedy }[] = [
+  { progress: 0.4, remedy: "fix" },
+  { progress: 0.65, remedy: "fix" },
+  { progress: 0.75, remedy: "remove" },
+  { progress: 0.9, remedy: "fix" },
+];
 
 /** Works down the real ranking from `start` until now, and returns what was merged. */
 export function playLoop(
@@ -74,6 +86,8 @@ export function playLoop(
         ? start + (number / (pullRequests - open)) ** 0.8 * (now - 12 * HOUR_MS - start)
         : now - 40 * MINUTE_MS - (1 - (openIndex + 1) / open) ** 2 * 3 * DAY_MS;
     const flawChance = 0.5 - 0.25 * progress;
+    const flake = FLAKES.find((each) => Math.floor(each.progress * pullRequests) === number);
+    if (flake && openIndex < 0 && tellFlake(ledger, number, at, flake.remedy)) continue;
 
     while (chance.happens(flawChance / 3)) {
       const { attempt, run } = begin(at);
@@ -94,9 +108,15 @@ export function playLoop(
 
     const { file, coveredAfter: coveredLines, time } = attempt;
     const { repositoryId } = ledger;
-    if (story.row.state === "merged") merges.push({ file, coveredLines, at: time.getTime() });
+    if (story.row.state === "merged") {
+      merges.push({ file, coveredLines, hasTests: true, at: time.getTime() });
+      ledger.merged.add({ pullRequestId, number, file, mergedAt: time.getTime() }, attempt.cases);
+    }
     if (openIndex >= 0)
       ledger.claims.push({ repositoryId, baseBranch: BASE_BRANCH, path: file.path, runId: run.id, pullRequestId });
   }
-  return merges;
+  tellOpenFlake(ledger);
+  const losses = tellAfterMerge(ledger).map(({ pull: { file }, at }) => ({ ...file, file, at }));
+  tellReceipts(ledger);
+  return [...merges, ...losses];
 }

@@ -11,7 +11,7 @@ import { DEFAULT_SETTINGS } from "@/lib/settings/settings";
 import { testPathOf } from "./app-files";
 import { type Attempt, BASE_BRANCH } from "./attempt";
 import { CHANGE_REQUESTS, CI_FAILURES, REJECTIONS, REVIEWERS } from "./setbacks";
-import { sourceOf, testDiff } from "./swift-text";
+import { sourceOf } from "./swift-text";
 
 export const NOTICE = "Generated data: this app, its pull requests and its reviewers are made up.";
 
@@ -58,14 +58,13 @@ export class PullRequestStory {
     number: number,
     brief: string,
   ) {
-    const { file, evidence, head, time, ledger, scope } = attempt;
+    const { file, evidence, head, time, ledger, scope, paths, target } = attempt;
     const campaign = campaignNamed(scope.campaign);
-    const paths = [file.path];
     this.row = {
       ...scope,
       id: ledger.chance.uuid(),
       number,
-      title: campaign.title(paths),
+      title: campaign.title(paths, target),
       body: pullRequestBody({ campaign, notice: NOTICE, paths, brief, evidence }),
       paths,
       branch: `coverloop/${file.type}-${number}`,
@@ -73,7 +72,7 @@ export class PullRequestStory {
       head,
       headSince: time,
       ourHeads: [head],
-      diff: testDiff(file, attempt.cases),
+      diff: attempt.diff(),
       assigned: [],
       doneOnce: [],
       clockStartedAt: time,
@@ -101,6 +100,7 @@ export class PullRequestStory {
     const { ledger, file, evidence, head, time } = this.attempt;
     const { id, repositoryId, diff, state, assignedAt } = this.row;
     const testLines = diff.split("\n+").length - 2;
+    const deletions = diff.split("\n-").length - 2;
     const check = { green: "passed", red: "failed" }[this.facts.ci as string] ?? this.facts.ci;
     ledger.digests.push({
       ...provenFigures(evidence),
@@ -113,7 +113,7 @@ export class PullRequestStory {
       measuredFor: head,
       sources: [{ path: file.path, text: sourceOf(file) }],
       sourceId: file.path,
-      ...{ additions: testLines, deletions: 0, otherFiles: [], testFiles: 1, testLines },
+      ...{ additions: testLines, deletions, otherFiles: [], testFiles: 1, testLines },
     });
     if (state !== "merged") return;
     // People go on writing tests of their own.

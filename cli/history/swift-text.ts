@@ -101,13 +101,42 @@ export function behavioursOf(file: AppFile, cases: number): Behaviour[] {
 /** Where `testDiff` puts a flawed line. */
 export const FLAW_LINE = 8;
 
-export function testDiff(file: AppFile, cases: number, flaw?: string): string {
-  const bodies = CASES.slice(0, cases).map(
-    ([name, amounts, assertion], index) => `    func test${name}() async throws {
+/** One case of a generated test file. A flaw takes the place of its assertion. */
+export function caseOf(
+  file: AppFile,
+  index: number,
+  flaw?: string,
+): { name: string; lines: string[]; faults: number[] } {
+  const [name, amounts, assertion, faults] = CASES[index] as (typeof CASES)[number];
+  const text = `    func test${name}() async throws {
         let subject = ${file.type}(service: FakeEntryService(amounts: ${amounts}))
         await subject.load()
-        ${(index === 0 && flaw) || assertion}
-    }`,
+        ${flaw || assertion}
+    }`;
+  return { name: `test${name}`, lines: text.split("\n"), faults };
+}
+
+/** A case's lines as a diff shows them, with one more before its load. */
+export function withLine(lines: string[], added: string): string[] {
+  return lines.map((line) => ` ${line}`).toSpliced(2, 0, `+        ${added}`);
+}
+
+/** The change to one case, from its lines as a diff shows them. */
+export function caseDiff(file: AppFile, index: number, lines: string[]): string {
+  const path = testPathOf(file);
+  const [before, after] = ["+", "-"].map((mark) => lines.filter((line) => !line.startsWith(mark)).length + 1);
+  const blankLineAbove = 4 + 6 * index;
+  return `diff --git a/${path} b/${path}
+--- a/${path}
++++ b/${path}
+@@ -${blankLineAbove},${before} +${blankLineAbove},${after} @@
+${[" ", ...lines].join("\n")}
+`;
+}
+
+export function testDiff(file: AppFile, cases: number, flaw?: string): string {
+  const bodies = Array.from({ length: cases }, (_, index) =>
+    caseOf(file, index, index === 0 ? flaw : "").lines.join("\n"),
   );
   const text = `import XCTest
 @testable import ${file.module}

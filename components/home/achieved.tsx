@@ -33,8 +33,8 @@ export function Achieved(): ReactNode {
       }
     >
       <Loaded query={query}>
-        {({ merged, closed, testCases, lostTestCases, linesCovered, costUsd }) => (
-          <Stats className="rounded-none border-0 lg:grid-cols-4">
+        {({ merged, closed, testCases, lostTestCases, linesCovered, regressionsCaught, costUsd }) => (
+          <Stats className="rounded-none border-0 lg:grid-cols-5">
             <Stat label="Pull requests merged" hint={`${formatCount(closed)} closed`}>
               {formatCount(merged)}
             </Stat>
@@ -49,6 +49,9 @@ export function Achieved(): ReactNode {
               hint={<Change from={firstCoverageOf(points, group)} to={coverage} />}
             >
               {formatPercent(coverage)}
+            </Stat>
+            <Stat label="Regressions caught" hint={regressionsCaught === null ? "No test results" : "By merged tests"}>
+              {formatCount(regressionsCaught)}
             </Stat>
             <Stat label="Cost" hint={costUsd === null ? "The agent reports no cost" : "For all runs"}>
               {formatUsd(costUsd)}

@@ -21,6 +21,12 @@ const KINDS = [
   ["pullRequests", "Pull requests"],
 ] as const;
 
+const LINKS: Record<Exclude<Item["kind"], "job">, (id: string, title: string) => { path: string; label: string }> = {
+  run: (id, title) => ({ path: `/runs/${id}`, label: `Run on ${title}` }),
+  "pull-request": (id, title) => ({ path: `/pulls/${id}`, label: `#${id} ${title}` }),
+  flake: (_, title) => ({ path: "/after-merge?tab=flakes", label: `Flaky test “${title}”` }),
+};
+
 /** Counts what is overdue or needs a person, and lists it with its causes. */
 export function StuckCard(): ReactNode {
   const { api } = useRepository();
@@ -48,6 +54,15 @@ export function StuckCard(): ReactNode {
                     <Td numeric>{figure(stuck[key].needsPerson)}</Td>
                   </Tr>
                 ))}
+                {stuck.flakesNeedingPerson > 0 && (
+                  <Tr>
+                    <Td grow className="font-medium">
+                      Flaky tests
+                    </Td>
+                    <Td numeric>{figure(0)}</Td>
+                    <Td numeric>{figure(stuck.flakesNeedingPerson)}</Td>
+                  </Tr>
+                )}
               </tbody>
             </Table>
             <StuckCauses items={stuck.items} />
@@ -94,12 +109,12 @@ function SharedCause({ items }: { items: Item[] }): ReactNode {
             </span>
           ) : (
             <Link
-              key={id}
-              href={`${href}/${kind === "run" ? "runs" : "pulls"}/${id}`}
+              key={kind + id}
+              href={href + LINKS[kind](id, title).path}
               prefetch={false}
               className="link wrap-anywhere"
             >
-              {kind === "run" ? `Run on ${title}` : `#${id} ${title}`}
+              {LINKS[kind](id, title).label}
             </Link>
           ),
         )}

@@ -14,7 +14,7 @@ import { ExportLink } from "@/components/ui/export-link";
 import { Select } from "@/components/ui/field";
 import { formatCount, formatDuration, formatUsd, formatWholePercent, plural, shareOf } from "@/components/ui/format";
 import { Page } from "@/components/ui/page";
-import { RangePicker, useRange } from "@/components/ui/range";
+import { RangePicker, rangePhrase, useRange } from "@/components/ui/range";
 import { Stat, Stats } from "@/components/ui/stat";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import type { Results } from "@/lib/insights/results/results";
@@ -44,6 +44,7 @@ export function ResultsScreen(): ReactNode {
         </>
       }
     >
+      <Caught count={query.data?.regressionsCaught} />
       <Loaded query={query}>
         {(results) =>
           results.attemptFunnel[0]?.count || results.costUsd ? (
@@ -70,11 +71,28 @@ export function ResultsScreen(): ReactNode {
   );
 }
 
+function Caught({ count }: { count?: number | null }): ReactNode {
+  const { href } = useRepository();
+  const [range] = useRange();
+  if (!count) return null;
+  const link = (
+    <ButtonLink size="sm" href={{ pathname: `${href}/after-merge`, query: range }}>
+      See what they caught
+    </ButtonLink>
+  );
+  return (
+    <Callout tone="success" action={link}>
+      The merged tests caught {plural(count, "regression")} {rangePhrase(range)}.
+    </Callout>
+  );
+}
+
 function Lost({ lostTestCases, lostTestLines, lostPullRequests }: Json<Results>): ReactNode {
   const { href } = useRepository();
+  const [range] = useRange();
   if (lostTestCases + lostTestLines + lostPullRequests === 0) return null;
   const link = (
-    <ButtonLink size="sm" href={`${href}/pulls?state=merged`}>
+    <ButtonLink size="sm" href={{ pathname: `${href}/after-merge`, query: { ...range, tab: "tests" } }}>
       See the merged ones
     </ButtonLink>
   );

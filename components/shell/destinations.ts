@@ -5,6 +5,7 @@ import {
   Files,
   Flag,
   GitCompareArrows,
+  GitMerge,
   GitPullRequest,
   GraduationCap,
   House,
@@ -49,6 +50,7 @@ export const DESTINATION_GROUPS: { label?: string; destinations: Destination[] }
         key: "p",
         count: { of: "myReviews", means: "for you to review", tone: "accent" },
       },
+      { label: "After the merge", path: "/after-merge", icon: GitMerge, key: "t" },
     ],
   },
   {

@@ -48,6 +48,13 @@ export function formatDuration(durationMs: Figure, units = 2): string {
     .join(" ");
 }
 
+/** Tests often take less than a second, such as "12ms" or "4.2s". */
+export function formatTestTime(durationMs: Figure): string {
+  if (typeof durationMs !== "number" || durationMs >= MINUTE_MS) return formatDuration(durationMs);
+  if (durationMs < 1) return "<1ms";
+  return durationMs < SECOND_MS ? `${Math.floor(durationMs)}ms` : `${(durationMs / SECOND_MS).toFixed(1)}s`;
+}
+
 export function formatDate(date: string | number): string {
   return new Date(date).toLocaleDateString("en", { dateStyle: "medium" });
 }

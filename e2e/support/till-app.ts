@@ -57,19 +57,18 @@ test("ships large orders free", () => {
 }
 `;
 
-/** A git repository of untested view models, and a scripted agent that tests them but cheats on one. */
-export function tillApp() {
-  const home = temporaryFolder();
-  const folder = path.join(home, "till");
-  const sources = ["cart", "basket", "cheat", MARKUP].map((name) => `src/${name}-view-model.mjs`);
-  const files = {
-    ...Object.fromEntries(sources.map((source) => [source, SOURCE])),
-    ".gitignore": "lcov.info\n",
-    ".coverloop.yml": `commands:
+export const CONFIG = `commands:
   test: node --test {tests}
   coverage: node --test --experimental-test-coverage --test-reporter=lcov --test-reporter-destination=lcov.info test/*.test.mjs
 coverageReport: lcov.info
-settings:
+`;
+
+/** A git repository of untested view models, and a scripted agent that tests them but cheats on one. */
+export function tillApp() {
+  const sources = ["cart", "basket", "cheat", MARKUP].map((name) => `src/${name}-view-model.mjs`);
+  const app = appWith("till", AGENT, {
+    ...Object.fromEntries(sources.map((source) => [source, SOURCE])),
+    ".coverloop.yml": `${CONFIG}settings:
   verification: { repeats: 3 }
 `,
     "test/smoke.test.mjs": `import assert from "node:assert/strict";
@@ -79,8 +78,15 @@ test("loads", async () => {
   for (const source of ${JSON.stringify(sources)}) assert.ok(await import(\`../\${source}\`));
 });
 `,
-    "../agent/agent.mjs": AGENT,
-  };
+  });
+  return { ...app, hangFromNowOn: () => writeFileSync(path.join(app.home, "agent", "hang"), "") };
+}
+
+/** A git repository of these files, with the agent's script beside it. */
+export function appWith(folderName, agent, tracked) {
+  const home = temporaryFolder();
+  const folder = path.join(home, folderName);
+  const files = { ...tracked, ".gitignore": "lcov.info\n", "../agent/agent.mjs": agent };
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     writeFileSync(path.join(folder, name), text);
@@ -98,6 +104,5 @@ test("loads", async () => {
     folder,
     git,
     agentCommand: `node ${path.join(home, "agent", "agent.mjs")}`,
-    hangFromNowOn: () => writeFileSync(path.join(home, "agent", "hang"), ""),
   };
 }

@@ -12,7 +12,7 @@ import { attemptsIn, type ResultsQuery, STAGES, TEST_AMOUNTS } from "./results/a
  * A cell that a spreadsheet would run as a formula gets a leading apostrophe. The byte order mark tells Excel that the
  * file is UTF-8.
  */
-function toCsv(columns: string[], rows: object[]): string {
+export function toCsv(columns: string[], rows: object[]): string {
   return stringify(rows, {
     columns,
     header: true,

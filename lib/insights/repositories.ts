@@ -15,6 +15,7 @@ export const RepositoryView = z.object({
   location: z.string(),
   defaultBranch: z.string(),
   notice: z.string().nullable(),
+  isSample: z.boolean().describe("It is the demo's sample app."),
   problem: z.string().nullable().describe("Why a job cannot do its work."),
   runsNeedingPerson: z.int(),
   pausedAt: z.date().nullable(),

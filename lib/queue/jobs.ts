@@ -28,6 +28,7 @@ export const JOBS = {
   "announce-bug": { builds: false, payload: z.object({ bugId: z.number() }) },
   "fix-flakes": { builds: false, payload: ofRepository },
   "reproduce-flake": { builds: true, payload: ofRepository.extend({ flakeId: z.number() }) },
+  "commit-scripted-bug": { builds: false, payload: ofRepository },
   "draft-lessons": { builds: true, payload: ofRepository },
   "search-candidates": { builds: true, payload: ofRepository.extend({ campaign: z.string() }) },
   "backfill-campaign": { builds: true, payload: ofRepository.extend({ campaign: z.string() }) },

@@ -82,12 +82,17 @@ export interface NewCommit {
   message: string;
   /** With a date, a job that runs twice makes the very same commit. */
   date?: Date;
+  /** Coverloop, unless it is given. */
+  author?: { name: string; email: string };
 }
 
 export const COMMITTER = { name: "Coverloop", email: "coverloop@localhost" };
 
-export function createCommit(git: Git, { tree, parents, message, date = new Date() }: NewCommit): Promise<string> {
-  const identity = { NAME: COMMITTER.name, EMAIL: COMMITTER.email, DATE: date.toISOString() };
+export function createCommit(
+  git: Git,
+  { tree, parents, message, date = new Date(), author = COMMITTER }: NewCommit,
+): Promise<string> {
+  const identity = { NAME: author.name, EMAIL: author.email, DATE: date.toISOString() };
   const variables = ["AUTHOR", "COMMITTER"].flatMap((role) =>
     Object.entries(identity).map(([field, value]) => [`GIT_${role}_${field}`, value]),
   );

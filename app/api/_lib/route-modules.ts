@@ -13,6 +13,10 @@ export interface RouteModules {
   "/openapi.json": typeof import("../v1/openapi.json/route");
   "/repositories": typeof import("../v1/repositories/route");
   "/repositories/*": typeof import("../v1/repositories/[repositoryId]/route");
+  "/repositories/*/after-merge": typeof import("../v1/repositories/[repositoryId]/after-merge/route");
+  "/repositories/*/after-merge/failures": typeof import("../v1/repositories/[repositoryId]/after-merge/failures/route");
+  "/repositories/*/after-merge/pulls": typeof import("../v1/repositories/[repositoryId]/after-merge/pulls/route");
+  "/repositories/*/after-merge/slowest": typeof import("../v1/repositories/[repositoryId]/after-merge/slowest/route");
   "/repositories/*/audit": typeof import("../v1/repositories/[repositoryId]/audit/route");
   "/repositories/*/away": typeof import("../v1/repositories/[repositoryId]/away/route");
   "/repositories/*/backfill": typeof import("../v1/repositories/[repositoryId]/backfill/route");
@@ -35,6 +39,9 @@ export interface RouteModules {
   "/repositories/*/decisions/replay": typeof import("../v1/repositories/[repositoryId]/decisions/replay/route");
   "/repositories/*/exclusions": typeof import("../v1/repositories/[repositoryId]/exclusions/route");
   "/repositories/*/exports/coverage": typeof import("../v1/repositories/[repositoryId]/exports/coverage/route");
+  "/repositories/*/exports/failures": typeof import("../v1/repositories/[repositoryId]/exports/failures/route");
+  "/repositories/*/exports/flakes": typeof import("../v1/repositories/[repositoryId]/exports/flakes/route");
+  "/repositories/*/exports/merged-tests": typeof import("../v1/repositories/[repositoryId]/exports/merged-tests/route");
   "/repositories/*/exports/modules": typeof import("../v1/repositories/[repositoryId]/exports/modules/route");
   "/repositories/*/exports/pulls": typeof import("../v1/repositories/[repositoryId]/exports/pulls/route");
   "/repositories/*/exports/results": typeof import("../v1/repositories/[repositoryId]/exports/results/route");
@@ -46,6 +53,7 @@ export interface RouteModules {
   "/repositories/*/files/include": typeof import("../v1/repositories/[repositoryId]/files/include/route");
   "/repositories/*/files/lift": typeof import("../v1/repositories/[repositoryId]/files/lift/route");
   "/repositories/*/files/requeue": typeof import("../v1/repositories/[repositoryId]/files/requeue/route");
+  "/repositories/*/flakes": typeof import("../v1/repositories/[repositoryId]/flakes/route");
   "/repositories/*/flakes/*/fix": typeof import("../v1/repositories/[repositoryId]/flakes/[id]/fix/route");
   "/repositories/*/goals": typeof import("../v1/repositories/[repositoryId]/goals/route");
   "/repositories/*/halt": typeof import("../v1/repositories/[repositoryId]/halt/route");
@@ -79,6 +87,7 @@ export interface RouteModules {
   "/repositories/*/runs/*/retry": typeof import("../v1/repositories/[repositoryId]/runs/[runId]/retry/route");
   "/repositories/*/runs/*/rounds/*": typeof import("../v1/repositories/[repositoryId]/runs/[runId]/rounds/[number]/route");
   "/repositories/*/schedule": typeof import("../v1/repositories/[repositoryId]/schedule/route");
+  "/repositories/*/scripted-bug": typeof import("../v1/repositories/[repositoryId]/scripted-bug/route");
   "/repositories/*/settings": typeof import("../v1/repositories/[repositoryId]/settings/route");
   "/repositories/*/settings/versions": typeof import("../v1/repositories/[repositoryId]/settings/versions/route");
   "/repositories/*/settings/versions/*/revert": typeof import("../v1/repositories/[repositoryId]/settings/versions/[version]/revert/route");

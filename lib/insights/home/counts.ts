@@ -8,7 +8,7 @@ export const Counts = z.object({
   myReviews: z.int().describe("Open pull requests that wait for the caller's review."),
   liveRuns: z.int().describe("Queued, running or held up."),
   blockers: z.int().describe("Open blockers and open suspected bugs."),
-  stuck: z.int().describe("Runs, pull requests and jobs that are overdue or need a person."),
+  stuck: z.int().describe("Runs, pull requests, jobs and flakes that are overdue or need a person."),
   draftedLessons: z.int(),
 });
 export type Counts = z.infer<typeof Counts>;

@@ -71,6 +71,7 @@ export async function collectMetrics(): Promise<Registry> {
       needsPerson.inc({ repository, kind }, counts.needsPerson);
     }
     needsPerson.inc({ repository, kind: "job" }, stuck.jobsNeedingPerson);
+    needsPerson.inc({ repository, kind: "flake" }, stuck.flakesNeedingPerson);
     pullsNeedingPerson.inc({ repository }, stuck.pullRequests.needsPerson);
     cost.inc(
       { repository },

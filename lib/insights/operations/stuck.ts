@@ -15,8 +15,8 @@ const Counts = z.object({
 type Counts = z.infer<typeof Counts>;
 
 const StuckItem = z.object({
-  kind: z.enum(["run", "pull-request", "job"]),
-  id: z.string().describe("The run's id, the pull request's number or the job's key."),
+  kind: z.enum(["run", "pull-request", "job", "flake"]),
+  id: z.string().describe("The run's or the flake's id, the pull request's number or the job's key."),
   title: z.string(),
   state: z.enum(["overdue", "needs-person"]),
   reason: z.string().nullable(),
@@ -28,6 +28,7 @@ export const Stuck = z.object({
   claims: Counts.describe("A claim counts as its run or pull request does. One that nothing holds is overdue."),
   pullRequests: Counts,
   jobsNeedingPerson: z.int(),
+  flakesNeedingPerson: z.int(),
   items: z.array(StuckItem).describe(`The oldest ${MAX_LISTED} of each kind.`),
 });
 export type Stuck = z.infer<typeof Stuck>;
@@ -39,10 +40,11 @@ function countsOf(items: StuckItem[]): Counts {
 
 /** Counts and lists what is past its deadline or needs a person. */
 export async function readStuck(repositoryId: string): Promise<Stuck> {
-  const [runs, stuckPulls, jobs] = await Promise.all([
+  const [runs, stuckPulls, jobs, flakes] = await Promise.all([
     stuckRuns(repositoryId),
     listStuckPullRequests(repositoryId),
     stuckJobs(repositoryId),
+    stuckFlakes(repositoryId),
   ]);
   const pulls = stuckPulls.map(
     ({ number, title, stuck, reason }): StuckItem => ({
@@ -67,13 +69,16 @@ export async function readStuck(repositoryId: string): Promise<Stuck> {
     claims: { overdue: await countClaims("overdue"), needsPerson: await countClaims("needs-person") },
     pullRequests: countsOf(pulls),
     jobsNeedingPerson: jobs.length,
-    items: [jobs, runs, pulls].flatMap((items) => items.slice(0, MAX_LISTED)),
+    flakesNeedingPerson: flakes.length,
+    items: [jobs, runs, pulls, flakes].flatMap((items) => items.slice(0, MAX_LISTED)),
   };
 }
 
-/** How many runs, pull requests and jobs are stuck. */
+/** How many runs, pull requests, jobs and flakes are stuck. */
 export async function countStuck(repositoryId: string): Promise<number> {
-  const kinds = await Promise.all([stuckRuns, listStuckPullRequests, stuckJobs].map((list) => list(repositoryId)));
+  const kinds = await Promise.all(
+    [stuckRuns, listStuckPullRequests, stuckJobs, stuckFlakes].map((list) => list(repositoryId)),
+  );
   return kinds.flat().length;
 }
 
@@ -105,5 +110,20 @@ async function stuckJobs(repositoryId: string): Promise<StuckItem[]> {
     title: key.split(":")[0] ?? key,
     state: "needs-person",
     reason: message,
+  }));
+}
+
+async function stuckFlakes(repositoryId: string): Promise<StuckItem[]> {
+  const flakes = await db().flake.findMany({
+    where: { repositoryId, endedAt: null, needsPerson: true },
+    select: { id: true, reason: true, case: { select: { name: true } } },
+    orderBy: { id: "asc" },
+  });
+  return flakes.map(({ id, reason, case: { name } }) => ({
+    kind: "flake",
+    id: String(id),
+    title: name,
+    state: "needs-person",
+    reason,
   }));
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { db } from "@/lib/platform/database";
 import { joinSql, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
+import { countRegressions, RegressionCount } from "../after-merge/failures";
 import { BucketUnit, bucketUnitOf, fillBuckets } from "../buckets";
 import { during, periodOf } from "../range";
 import { attemptsIn, type ResultsQuery, TEST_AMOUNTS } from "./attempts";
@@ -41,6 +42,7 @@ const Bucket = z.object({ start: z.date(), merged: z.int(), closed: z.int(), tes
 export const Results = Totals.extend({
   shareOfNewTests: z.number().nullable().describe("Of the test lines added to the default branch, from 0 to 1."),
   allTestLines: z.int().describe("Added to the default branch by anyone, since the repository was connected."),
+  regressionsCaught: RegressionCount,
   bucket: BucketUnit,
   series: z.array(Bucket).describe("Pull requests by when they ended, in UTC."),
   funnel: Funnel.describe(
@@ -60,15 +62,17 @@ type Sums = z.infer<typeof Totals> & {
 export async function readResults(repositoryId: string, query: ResultsQuery): Promise<Results> {
   const period = periodOf(query);
   const bucket = bucketUnitOf(period);
-  const [{ onDefaultBranch, series, files, attempts, ...totals }, growth] = await Promise.all([
+  const [{ onDefaultBranch, series, files, attempts, ...totals }, growth, regressionsCaught] = await Promise.all([
     sumAttempts(repositoryId, query, bucket),
     db().testGrowth.aggregate({ where: { repositoryId, committedAt: during(period) }, _sum: { testLines: true } }),
+    countRegressions(repositoryId, query),
   ]);
   // A merge is recorded a moment before the sweep counts its commit.
   const allTestLines = Math.max(growth._sum.testLines ?? 0, onDefaultBranch);
   const counted = series.map(({ start, ...counts }) => ({ ...counts, start: new Date(start) }));
   return {
     ...totals,
+    regressionsCaught,
     allTestLines,
     shareOfNewTests: growth._sum.testLines ? onDefaultBranch / allTestLines : null,
     bucket,

@@ -1,12 +1,17 @@
 import { GROUP_NAMES } from "@/lib/layers/groups";
 import { db, type Repository } from "@/lib/platform/database";
-import { abridge, plural } from "@/lib/platform/text";
+import { abridge, plural, shortened, storable } from "@/lib/platform/text";
 import { haltOf } from "@/lib/records/operations/halts";
 import { LIVE } from "@/lib/records/runs/runs";
-import { escaped, link } from "@/lib/slack/markup";
+import { code, escaped, link } from "@/lib/slack/markup";
+import { listFailures } from "../after-merge/failures";
 import { readCoverageTrend } from "../coverage/coverage";
 import { coverageOf, firstCoverageOf } from "../coverage/shares";
 import { readResults } from "../results/results";
+
+// Slack refuses a block of more than 3,000 characters.
+const LISTED_REGRESSIONS = 3;
+const MAX_NAME_LENGTH = 60;
 
 /** Null where this process has not been told the dashboard's address. */
 export function screenUrl({ id }: Repository, screen = ""): string | null {
@@ -56,6 +61,27 @@ function lines(...parts: (string | null)[]): string {
   return parts.filter(Boolean).join("\n");
 }
 
+/** Where no test results came in the week, it says nothing. */
+async function regressionLines(repository: Repository, count: number | null): Promise<string[]> {
+  if (count === null) return [];
+  const { id, forge, location } = repository;
+  const { items } = await listFailures(id, {
+    outcome: "regression",
+    range: "7d",
+    offset: 0,
+    limit: LISTED_REGRESSIONS,
+  });
+  const quoted = (text = ""): string => code(storable(shortened(text, MAX_NAME_LENGTH)));
+  return [
+    link(screenUrl(repository, "/after-merge?range=7d"), `${plural(count, "regression")} caught`),
+    ...items.map(({ failedOn, failedSubject, cases: [first], caseCount }) => {
+      const commit = link(forge === "local" ? null : `${location}/commit/${failedOn}`, failedOn.slice(0, 7));
+      const others = caseCount > 1 ? ` and ${plural(caseCount - 1, "more case")}` : "";
+      return `• ${commit} ${quoted(failedSubject)}, by ${quoted(first?.name)} of #${first?.pullRequest}${others}`;
+    }),
+  ];
+}
+
 export async function statusSummary(repository: Repository): Promise<string> {
   return lines(nameOf(repository), await coverageLine(repository), await workLine(repository), stopLine(repository));
 }
@@ -72,6 +98,7 @@ export async function weeklySummary(repository: Repository): Promise<string> {
   return lines(
     `${nameOf(repository)}: the last 7 days`,
     results.join(" · "),
+    ...(await regressionLines(repository, week.regressionsCaught)),
     await coverageLine(repository),
     await workLine(repository),
     stopLine(repository),

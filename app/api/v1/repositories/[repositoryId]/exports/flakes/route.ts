@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { csvResponse } from "@/app/api/_lib/csv-response";
+import { defineRoute } from "@/app/api/_lib/define-route";
+import { RepositoryParams } from "@/app/api/_lib/params";
+import { flakesCsv } from "@/lib/insights/after-merge/exports";
+import { RangeQuery } from "@/lib/insights/range";
+
+export const GET = defineRoute({
+  summary: "Flakes of merged tests, as CSV",
+  role: "viewer",
+  params: RepositoryParams,
+  query: RangeQuery,
+  response: z.string(),
+  produces: "text/csv",
+  handle: async ({ params, query }) => csvResponse("flakes", await flakesCsv(params.repositoryId, query)),
+});

@@ -1,0 +1,3 @@
+export { AfterMergeScreen as default } from "@/components/after-merge/after-merge-screen";
+
+export const metadata = { title: "After the merge" };

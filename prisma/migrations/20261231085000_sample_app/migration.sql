@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Repository" ADD COLUMN     "isSample" BOOLEAN NOT NULL DEFAULT false;

@@ -52,7 +52,7 @@ beforeEach(async () => {
 
 it("declares an outcome and a message for every route that changes something", async () => {
   // These save nothing, answer with a report's receipt, or give a verdict on a pull request.
-  const others = /\/(preview|replay|manifest|reports)$|\/pulls\//;
+  const others = /\/(preview|replay|manifest|reports|test-results)$|\/pulls\//;
   const actions = (await listRoutes()).filter(({ method, path }) => method !== "GET" && !others.test(path));
 
   const silent = actions.filter(

@@ -1,7 +1,7 @@
 // Imports point down this list, never up and never in a circle. docs/architecture.md explains the floors.
 const floors = [
   ["app", "components", "worker", "cli"],
-  ["lib/github"],
+  ["lib/github", "lib/demo"],
   ["lib/selection", "lib/generation", "lib/lifecycle", "lib/after-merge", "lib/lessons", "lib/insights"],
   ["lib/verification", "lib/reviewers", "lib/campaigns", "lib/records"],
   ["lib/forge", "lib/slack", "lib/agents", "lib/coverage", "lib/test-results"],

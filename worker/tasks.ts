@@ -1,9 +1,9 @@
-import { commitScriptedBug } from "@/lib/after-merge/commit-scripted-bug";
 import { fixFlakes } from "@/lib/after-merge/fix-flakes";
 import { followMerged } from "@/lib/after-merge/follow-merged";
 import { reproduceFlake } from "@/lib/after-merge/reproduce-flake";
 import { runMergedTests } from "@/lib/after-merge/results/run-merged-tests";
 import { reclassify } from "@/lib/coverage/history/reclassify";
+import { commitScriptedBug } from "@/lib/demo/commit-scripted-bug";
 import { openRepository } from "@/lib/forge/open-repository";
 import { performRun } from "@/lib/generation/perform-run";
 import { draftLessons } from "@/lib/lessons/draft";

@@ -1,6 +1,6 @@
 import { defineRoute } from "@/app/api/_lib/define-route";
 import { RepositoryParams } from "@/app/api/_lib/params";
-import { askForScriptedBug } from "@/lib/records/after-merge/scripted-bug";
+import { askForScriptedBug } from "@/lib/demo/scripted-bug";
 import { ActionOutcome } from "@/lib/records/operations/outcome";
 
 export const POST = defineRoute({

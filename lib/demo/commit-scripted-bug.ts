@@ -1,9 +1,9 @@
 import { db, type Repository } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { enqueue } from "@/lib/queue/jobs";
-import { bugsUnderTest } from "@/lib/records/after-merge/scripted-bug";
 import { createCommit, replaceFiles } from "@/lib/workspace/changes";
 import { Git } from "@/lib/workspace/git";
+import { bugsUnderTest } from "./scripted-bug";
 
 /** Not Coverloop, because only a failure on someone else's commit counts as a regression. */
 const author = { name: "The demo's script", email: "demo@localhost" };

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { db } from "@/lib/platform/database";
 import { packagePath } from "@/lib/platform/paths";
-import { askForScriptedBug, SCRIPTED_BUGS } from "@/lib/records/after-merge/scripted-bug";
 import { connectRepository } from "@/lib/records/repositories";
 import { useDatabase } from "@/tests/support/database";
 import { writeFiles } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
 import { listJobs } from "@/tests/support/queue";
 import { commitScriptedBug } from "./commit-scripted-bug";
+import { askForScriptedBug, SCRIPTED_BUGS } from "./scripted-bug";
 
 useDatabase();
 

@@ -2,9 +2,9 @@
 import { db } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { enqueue } from "@/lib/queue/jobs";
-import { audit } from "../operations/audit";
-import { whyJobWaits } from "../operations/obstacles";
-import { type ActionOutcome, queuedUnless } from "../operations/outcome";
+import { audit } from "@/lib/records/operations/audit";
+import { whyJobWaits } from "@/lib/records/operations/obstacles";
+import { type ActionOutcome, queuedUnless } from "@/lib/records/operations/outcome";
 
 export interface ScriptedBug {
   path: string;

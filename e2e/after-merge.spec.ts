@@ -72,14 +72,14 @@ test("merged tests catch a regression, flake and are fixed, and are removed in t
     await show("tab=tests");
     await expect(list("Merged pull requests")).toHaveText([/#1 .*4 casesKept/]);
     await expect(stat("CI time added")).toContainText(/\dm?sTo each run, by all 4 cases/);
-    await expect(stat("Regressions caught")).toHaveText(/caught00 more as upkeep, 0 failing now/);
+    await expect(stat("Regressions caught")).toHaveText(/caught0Not counted: 0 as upkeep, 0 failing now/);
   });
 
   await test.step("a person breaks the source, and mends it", async () => {
     const broken = await commit(`Tidy ${MARKUP}`, SOURCE, (text) => text.replace("sum >= 50", "sum > 50"));
     await show("outcome=failing");
     await expect(list("Failing now")).toHaveText([/Broke “ships free from 50” of #1/]);
-    await expect(stat("Regressions caught")).toHaveText(/caught00 more as upkeep, 1 failing now/);
+    await expect(stat("Regressions caught")).toHaveText(/caught0Not counted: 0 as upkeep, 1 failing now/);
 
     const mended = await commit("Ship free at 50 again", SOURCE, (text) => text.replace("sum > 50", "sum >= 50"));
     await page.getByRole("radio", { name: "Caught" }).click();
@@ -89,7 +89,7 @@ test("merged tests catch a regression, flake and are fixed, and are removed in t
     );
     await expect(list("Regressions caught")).toContainText(`Passed again on ${mended} by Test`);
     await expect(list("Regressions caught")).toContainText(`Changed in between: ${SOURCE}`);
-    await expect(stat("Regressions caught")).toHaveText(/caught10 more as upkeep, 0 failing now/);
+    await expect(stat("Regressions caught")).toHaveText(/caught1Not counted: 0 as upkeep, 0 failing now/);
     await expect(page.locator("img")).toHaveCount(0);
     await expectSoundScreen(page, "after-merge-real");
     await goTo(page, "Home");

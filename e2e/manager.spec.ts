@@ -140,7 +140,7 @@ test("a manager sees what the merged tests caught, which of them flake, and what
   const caught = new Set(rows.map(({ failedOn }) => failedOn)).size;
   await expect(list("Regressions caught")).toHaveCount(caught);
   await expect(stat(page, "Regressions caught")).toContainText(
-    new RegExp(`caught${caught}\\d+ more as upkeep, 1 failing`),
+    new RegExp(`caught${caught}Not counted: \\d+ as upkeep, 1 failing`),
   );
   await list("Regressions caught").first().getByRole("button").click();
   await expect(list("Regressions caught").first()).toContainText(/Failed on \w{7} by example-.*Passed again on \w{7}/);

@@ -39,6 +39,7 @@ describe("the generated history", () => {
     );
     expect([merged.cases - merged.lostCases, merged.lostCases]).toEqual([results.testCases, results.lostTestCases]);
     expect([ciTime.timedCases, sumOf([ciTime], "durationMs") > 0]).toEqual([results.testCases, true]);
+    expect(sumOf(await read(id, "/exports/merged-tests", { range: "all" }), "durationMs")).toBe(ciTime.durationMs);
     expect(await db().pullRequest.count({ where: { state: "merged", afterMerge: null } })).toBe(0);
     const include = { afterMerge: { include: { pullRequest: true } }, changes: true, failures: true, flakes: true };
     for (const { afterMerge, changes, failures, flakes } of await db().mergedCase.findMany({ include }))
@@ -190,7 +191,7 @@ it("keeps names and subjects as text, in Slack and in the export", async () => {
     await weeklySummary({ ...repository, forge: "github", location: "https://github.example/acme/shop" }),
   ).toContain(
     `1 regression caught\n• <https://github.example/acme/shop/commit/${"a".repeat(40)}|aaaaaaa> ` +
-      "`=&lt;https://example.com|Tidy&gt;`, by `&lt;!channel&gt;  *adds* ` of #7",
+      "`=&lt;https://example.com|Tidy&gt;`, caught by `&lt;!channel&gt;  *adds* ` of #7",
   );
   expect(await read("/exports/failures")).toMatchObject([{ failedSubject: "'=<https://example.com|Tidy>" }]);
 });

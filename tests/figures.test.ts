@@ -30,10 +30,6 @@ beforeAll(async () => {
   // With so few files, many are tried more than once.
   history = (await addGeneratedHistory({ files: 400, pullRequests: 150 })).id;
   await db().$executeRaw`update "PullRequest" set paths = paths || (paths[1] || '.small') where number % 7 = 0`;
-  await db().$executeRaw`
-    insert into "AfterMerge" ("pullRequestId", "repositoryId", state, "lostTestFiles", "lostTestLines", "lostTestCases", "lostLinesCovered")
-    select id, "repositoryId", 'edited', 1, 5, 2, 3 from "PullRequest" where state = 'merged' and number % 3 = 0
-    on conflict do nothing`;
 });
 afterAll(() => void vi.useRealTimers());
 

@@ -39,12 +39,12 @@ export function AfterMergeScreen(): ReactNode {
   });
   const query = useApi(`${api}/after-merge`, range);
   useRowKeys();
-  const mergedTests = apiUrl(`${api}/exports/merged-tests`, range);
   const exports = {
     regressions: apiUrl(`${api}/exports/failures`, range),
     flakes: apiUrl(`${api}/exports/flakes`, range),
-    tests: mergedTests,
-    time: mergedTests,
+    tests: apiUrl(`${api}/exports/merged-tests`, range),
+    // The CI time is that of all the cases, whenever they were merged.
+    time: apiUrl(`${api}/exports/merged-tests`, { range: "all" }),
   };
   const Content = CONTENT[tab];
   return (

@@ -10,7 +10,7 @@ export const NO_RESULTS = "No test results in this range";
 
 export function Figures({ regressions, upkeep, failing, flakes, merged, ciTime }: Totals): ReactNode {
   const knowsFlakes = regressions !== null || flakes.open + flakes.fixed + flakes.removed > 0;
-  const others = `${formatCount(upkeep)} more as upkeep, ${formatCount(failing)} failing now`;
+  const others = `Not counted: ${formatCount(upkeep)} as upkeep, ${formatCount(failing)} failing now`;
   const ended = `${formatCount(flakes.fixed)} fixed, ${formatCount(flakes.removed)} removed`;
   const changed = `${formatCount(merged.editedCases)} edited, ${formatCount(merged.lostCases)} lost`;
   return (

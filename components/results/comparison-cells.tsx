@@ -52,7 +52,7 @@ export function ComparisonCells(row: Comparison): ReactNode {
         <Rate part={merged} whole={merged + closed} />
       </Td>
       <Td numeric>
-        <Counted counts={costUsd === null ? "no cost" : `of ${formatUsd(costUsd)}`}>
+        <Counted counts={costUsd === null ? "unknown" : `of ${formatUsd(costUsd)}`}>
           {formatUsd(costUsd === null ? null : shareOf(costUsd, merged))}
         </Counted>
         {costUsd !== null && unpriced > 0 && (

@@ -73,11 +73,11 @@ export function ResultsScreen(): ReactNode {
 
 function Caught({ count }: { count?: number | null }): ReactNode {
   const { href } = useRepository();
-  const [range] = useRange();
+  const [[range], [group]] = [useRange(), useGroup()];
   if (!count) return null;
   const link = (
     <ButtonLink size="sm" href={{ pathname: `${href}/after-merge`, query: range }}>
-      See what they caught
+      {group === "app" ? "See what they caught" : "See those of all layers"}
     </ButtonLink>
   );
   return (

@@ -77,7 +77,7 @@ async function regressionLines(repository: Repository, count: number | null): Pr
     ...items.map(({ failedOn, failedSubject, cases: [first], caseCount }) => {
       const commit = link(forge === "local" ? null : `${location}/commit/${failedOn}`, failedOn.slice(0, 7));
       const others = caseCount > 1 ? ` and ${plural(caseCount - 1, "more case")}` : "";
-      return `• ${commit} ${quoted(failedSubject)}, by ${quoted(first?.name)} of #${first?.pullRequest}${others}`;
+      return `• ${commit} ${quoted(failedSubject)}, caught by ${quoted(first?.name)} of #${first?.pullRequest}${others}`;
     }),
   ];
 }

@@ -12,3 +12,8 @@ export const { sql, join: joinSql } = Prisma;
 export function queryRows<Rows extends unknown[]>(query: Sql): Promise<Rows> {
   return db().$queryRaw<Rows>(query);
 }
+
+export async function countRows(query: Sql): Promise<number> {
+  const [{ count }] = await queryRows<[{ count: number }]>(sql`select count(*)::int from (${query}) counted`);
+  return count;
+}

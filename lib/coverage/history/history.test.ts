@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { db } from "@/lib/platform/database";
+import { queryRows, sql } from "@/lib/platform/sql";
 import { useDatabase } from "@/tests/support/database";
 import { lcov, reportedRepository, xccov } from "@/tests/support/intake";
 import { drain } from "@/tests/support/loop";
 import { coverageTrend, snapshotAt } from "../snapshots";
 import { fileHistory } from "./file-history";
 import { loadHistory } from "./load-history";
-import { moduleTotals } from "./module-totals";
+import { moduleAtDepth, moduleDepthOf, moduleOf, moduleTotals } from "./module-totals";
 import { packLines, unpackLines } from "./packed-lines";
 
 useDatabase();
@@ -19,6 +20,17 @@ const PATHS = [CART, PRICE, USER];
 
 const countChanges = (repositoryId) => db().coverageChange.count({ where: { path: { repositoryId } } });
 const counts = (coveredLines, executableLines) => ({ coveredLines, executableLines });
+
+it.each([
+  ["Price.swift", ""],
+  [PRICE, "Shop"],
+  [CART, "Shop/Cart"],
+  ["Shop/Cart/Views/Row.swift", "Shop/Cart"],
+])("puts %s in the module '%s', in a query and outside one", async (path, module) => {
+  const [row] = await queryRows(sql`select ${moduleOf("", sql`${path}`)} as module, ${moduleDepthOf("")} as depth`);
+
+  expect([row.module, moduleAtDepth(path, row.depth)]).toEqual([module, module]);
+});
 
 it("sums lines by layer, where an average of percentages would give 50%", async () => {
   const app = await reportedRepository([CART, "Shop/ListViewModel.swift", PRICE]);

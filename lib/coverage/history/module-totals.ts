@@ -20,17 +20,26 @@ export interface ModuleQuery {
   layers?: readonly Layer[];
 }
 
-/**
- * The module of a file: its folder at the depth of the modules in .coverloop.yml. A file above that depth counts in its
- * own folder.
- */
-export function moduleOf(repositoryId: string, path: Sql): Sql {
-  const depth = sql`(
+/** How many folders deep the modules in .coverloop.yml are. */
+export function moduleDepthOf(repositoryId: string): Sql {
+  return sql`(
     select greatest(1, coalesce(
       max(cardinality(array_remove(array_remove(string_to_array(pattern, '/'), ''), '**'))), ${USUAL_DEPTH}::int))
     from "RepositoryLayout", unnest(modules) pattern where "repositoryId" = ${repositoryId})`;
+}
+
+/** The module of a file: its folder at the modules' depth. A file above that depth counts in its own folder. */
+export function moduleAtDepth(path: string, depth: number): string {
+  return path
+    .split("/", depth + 1)
+    .slice(0, -1)
+    .join("/");
+}
+
+/** The same within a query. */
+export function moduleOf(repositoryId: string, path: Sql): Sql {
   const parts = sql`string_to_array(${path}, '/')`;
-  return sql`array_to_string((${parts})[1:least(${depth}, cardinality(${parts}) - 1)], '/')`;
+  return sql`array_to_string((${parts})[1:least(${moduleDepthOf(repositoryId)}, cardinality(${parts}) - 1)], '/')`;
 }
 
 /** Works out the modules' totals again from the files' changes, for the snapshots from this position on. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { db, type Prisma } from "@/lib/platform/database";
+import { countRows, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import type { Page, Paging } from "../page";
 
 export const NamedCase = z.object({
@@ -9,18 +9,6 @@ export const NamedCase = z.object({
   pullRequest: z.int().describe("The number of the pull request that added it."),
 });
 export type NamedCase = z.infer<typeof NamedCase>;
-
-export const NAMED_CASE = {
-  ...{ path: true, suites: true, name: true },
-  afterMerge: { select: { pullRequest: { select: { number: true } } } },
-} as const satisfies Prisma.MergedCaseSelect;
-
-export function namedCaseOf({
-  afterMerge,
-  ...names
-}: Prisma.MergedCaseGetPayload<{ select: typeof NAMED_CASE }>): NamedCase {
-  return { ...names, pullRequest: afterMerge.pullRequest.number };
-}
 
 export const CiTime = z.object({
   durationMs: z.number().nullable().describe("The times of the timed cases, added up. Null if none is timed."),
@@ -32,25 +20,26 @@ export type CiTime = z.infer<typeof CiTime>;
 export const TimedCase = NamedCase.extend({ id: z.int(), durationMs: z.number().nullable() });
 export type TimedCase = z.infer<typeof TimedCase>;
 
-export async function readCiTime(repositoryId: string): Promise<CiTime> {
-  const [time] = await db().$queryRaw<[CiTime]>`
+function casesStillThere(repositoryId: string): Sql {
+  return sql`select * from "MergedCase" where "repositoryId" = ${repositoryId} and state <> 'removed'`;
+}
+
+/** One row of `CiTime`. */
+export function ciTimeOf(repositoryId: string): Sql {
+  return sql`
     select sum("durationMs") as "durationMs", count("durationMs")::int as "timedCases", count(*)::int as cases
-    from "MergedCase" where "repositoryId" = ${repositoryId} and state <> 'removed'`;
-  return time;
+    from (${casesStillThere(repositoryId)}) test`;
 }
 
 /** The timed cases that are still there, slowest first. */
 export async function listSlowestCases(repositoryId: string, { offset, limit }: Paging): Promise<Page<TimedCase>> {
-  const where: Prisma.MergedCaseWhereInput = { repositoryId, state: { not: "removed" }, durationMs: { not: null } };
-  const [rows, total] = await Promise.all([
-    db().mergedCase.findMany({
-      where,
-      select: { ...NAMED_CASE, id: true, durationMs: true },
-      orderBy: [{ durationMs: "desc" }, { id: "asc" }],
-      skip: offset,
-      take: limit,
-    }),
-    db().mergedCase.count({ where }),
+  const timed = sql`${casesStillThere(repositoryId)} and "durationMs" is not null`;
+  const [items, total] = await Promise.all([
+    queryRows<TimedCase[]>(sql`
+      select id, path, suites, name, "durationMs",
+        (select number from "PullRequest" where id = test."pullRequestId") as "pullRequest"
+      from (${timed} order by "durationMs" desc, id offset ${offset} limit ${limit}) test order by "durationMs" desc, id`),
+    countRows(timed),
   ]);
-  return { items: rows.map(({ id, durationMs, ...names }) => ({ id, durationMs, ...namedCaseOf(names) })), total };
+  return { items, total };
 }

@@ -1,10 +1,9 @@
 // Failures of merged tests on people's commits: the regressions that they caught, their upkeep, and what fails now.
 import { z } from "zod";
 import { layersOf } from "@/lib/layers/groups";
-import { db } from "@/lib/platform/database";
-import { queryRows, type Sql, sql } from "@/lib/platform/sql";
+import { countRows, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import type { Page, Paging } from "../page";
-import { during, periodOf, type RangeQuery } from "../range";
+import { periodOf, type RangeQuery } from "../range";
 import type { ResultsQuery } from "../results/attempts";
 import { NamedCase } from "./cases";
 
@@ -48,13 +47,14 @@ export function caseFailuresIn(
   const layerIn = (table: Sql): Sql =>
     sql`(select layer from ${table} file where file."repositoryId" = ${repositoryId} and file.path = pull.paths[1])`;
   const layer = sql`coalesce(${layerIn(sql`"ReportedPath"`)}, ${layerIn(sql`"SourceFile"`)})`;
+  // Postgres leaves out a left join that nothing reads, so a count reads only the failures.
   return sql`
     select outcome::text, "failedOn", "failedAt", "failedBy", "failedSubject", failure.branch, "passedOn", "passedAt",
       "passedBy", "passedSubject", "changedFiles", variant, message, "caseId", path, suites, name, number as "pullRequest"
-    from "CaseFailure" failure join "MergedCase" test on test.id = "caseId"
-      join "PullRequest" pull on pull.id = test."pullRequestId"
+    from "CaseFailure" failure left join "MergedCase" test on test.id = "caseId"
+      left join "PullRequest" pull on pull.id = test."pullRequestId"
     where failure."repositoryId" = ${repositoryId} and outcome = ${outcome}::"FailureOutcome" and ${counts}
-      and (${group === "app"} or ${layer} = any(${[...layersOf(group)]}::text[]))`;
+      and ${group === "app" ? sql`true` : sql`${layer} = any(${[...layersOf(group)]}::text[])`}`;
 }
 
 /** Cases that began to fail on one commit and stopped on one commit are one failure. */
@@ -62,31 +62,24 @@ function byCommits(rows: Sql): Sql {
   return sql`from (${rows}) failure group by "failedOn", "passedOn"`;
 }
 
-export async function countFailures(
-  repositoryId: string,
-  outcome: FailureOutcome,
-  query: ResultsQuery,
-): Promise<number> {
-  const failures = byCommits(caseFailuresIn(repositoryId, outcome, query));
-  const [{ count }] = await queryRows<[{ count: number }]>(sql`select count(*)::int from (select ${failures}) counted`);
-  return count;
+/** A value for another query. */
+export function failureCountOf(repositoryId: string, outcome: FailureOutcome, query: ResultsQuery): Sql {
+  return sql`(select count(*)::int from (select ${byCommits(caseFailuresIn(repositoryId, outcome, query))}) counted)`;
 }
 
-/** Every screen and message takes this figure from here. Without test results, zero would be a guess, so it is null. */
-export async function countRegressions(repositoryId: string, query: ResultsQuery): Promise<number | null> {
-  const count = await countFailures(repositoryId, "regression", query);
-  return count > 0 || (await hasResultsIn(repositoryId, query)) ? count : null;
-}
-
-/** Only the newest receipts are kept, so for an older range a failure is the only sign of results. */
-async function hasResultsIn(repositoryId: string, range: RangeQuery): Promise<boolean> {
-  const [inRange, select] = [during(periodOf(range)), { id: true }];
-  const receipts = { repositoryId, state: "recorded", cases: { gt: 0 }, receivedAt: inRange } as const;
-  const failures = { repositoryId, OR: [{ failedAt: inRange }, { passedAt: inRange }] };
-  return Boolean(
-    (await db().receivedResults.findFirst({ where: receipts, select })) ??
-      (await db().caseFailure.findFirst({ where: failures, select })),
-  );
+/** Every screen and message takes this value from here. Without test results, zero would be a guess, so it is null. */
+export function regressionCountOf(repositoryId: string, query: ResultsQuery): Sql {
+  const { from, until } = periodOf(query);
+  const inRange = (time: Sql): Sql => sql`(${time} >= ${from} and ${time} < ${until})`;
+  // Only the newest receipts are kept, so for an older range a failure is the only sign of results.
+  const hasResults = sql`exists (
+    select from "ReceivedResults"
+    where "repositoryId" = ${repositoryId} and state = 'recorded' and cases > 0 and ${inRange(sql`"receivedAt"`)}
+  ) or exists (
+    select from "CaseFailure"
+    where "repositoryId" = ${repositoryId} and (${inRange(sql`"failedAt"`)} or ${inRange(sql`"passedAt"`)}))`;
+  return sql`coalesce(
+    nullif(${failureCountOf(repositoryId, "regression", query)}, 0), case when ${hasResults} then 0 end)`;
 }
 
 /** Newest first. */
@@ -96,15 +89,16 @@ export async function listFailures(
 ): Promise<Page<FailureView>> {
   const testCase = sql`json_build_object(
     'path', path, 'suites', suites, 'name', name, 'pullRequest', "pullRequest", 'variant', variant, 'message', message)`;
+  const failures = byCommits(caseFailuresIn(repositoryId, outcome, range));
   const [items, total] = await Promise.all([
     queryRows<FailureView[]>(sql`
       select "failedOn", min("failedAt") as "failedAt", min("failedBy") as "failedBy",
         min("failedSubject") as "failedSubject", min(branch) as branch, "passedOn", min("passedAt") as "passedAt",
         min("passedBy") as "passedBy", min("passedSubject") as "passedSubject", max("changedFiles") as "changedFiles",
         count(*)::int as "caseCount", to_json((array_agg(${testCase} order by "caseId"))[1:${LISTED_CASES}::int]) as cases
-      ${byCommits(caseFailuresIn(repositoryId, outcome, range))}
+      ${failures}
       order by min(coalesce("passedAt", "failedAt")) desc, min("caseId"), "failedOn" offset ${offset} limit ${limit}`),
-    countFailures(repositoryId, outcome, range),
+    countRows(sql`select ${failures}`),
   ]);
   return { items, total };
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { db, type Prisma } from "@/lib/platform/database";
+import { countRows, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import type { Page, Paging } from "../page";
 import { periodOf, type RangeQuery } from "../range";
-import { NAMED_CASE, NamedCase, namedCaseOf } from "./cases";
+import { NamedCase } from "./cases";
 
 export const FlakeView = NamedCase.extend({
   id: z.int(),
@@ -31,44 +31,39 @@ export const FlakeCounts = z.object({
 });
 export type FlakeCounts = z.infer<typeof FlakeCounts>;
 
-export async function countFlakes(repositoryId: string, range: RangeQuery): Promise<FlakeCounts> {
+/** The open flakes, and those that ended in the range. */
+function flakesIn(repositoryId: string, range: RangeQuery): Sql {
   const { from, until } = periodOf(range);
-  const [counts] = await db().$queryRaw<[FlakeCounts]>`
+  return sql`
+    select * from "Flake"
+    where "repositoryId" = ${repositoryId} and ("endedAt" is null or ("endedAt" >= ${from} and "endedAt" < ${until}))`;
+}
+
+/** One row of `FlakeCounts`. */
+export function flakeCountsOf(repositoryId: string, range: RangeQuery): Sql {
+  return sql`
     select count(*) filter (where "endedAt" is null)::int as open, count(*) filter (where stage = 'fixed')::int as fixed,
       count(*) filter (where stage = 'removed')::int as removed
-    from "Flake"
-    where "repositoryId" = ${repositoryId} and ("endedAt" is null or ("endedAt" >= ${from} and "endedAt" < ${until}))`;
-  return counts;
+    from (${flakesIn(repositoryId, range)}) flake`;
 }
 
 /** The open flakes, led by those that need a person, and then those that ended in the range, newest first. */
 export async function listFlakes(
   repositoryId: string,
-  { offset, limit, ...range }: Partial<Paging> & RangeQuery,
+  { offset = 0, limit, ...range }: Partial<Paging> & RangeQuery,
 ): Promise<Page<FlakeView>> {
-  const { from, until } = periodOf(range);
-  const where: Prisma.FlakeWhereInput = {
-    repositoryId,
-    OR: [{ endedAt: null }, { endedAt: { gte: from, lt: until } }],
-  };
-  const [rows, total] = await Promise.all([
-    db().flake.findMany({
-      where,
-      include: {
-        case: { select: NAMED_CASE },
-        run: { select: { pullRequest: { select: { number: true, title: true, state: true } } } },
-      },
-      orderBy: [{ endedAt: { sort: "desc", nulls: "first" } }, { needsPerson: "desc" }, { id: "desc" }],
-      skip: offset,
-      take: limit,
-    }),
-    db().flake.count({ where }),
+  const flakes = flakesIn(repositoryId, range);
+  const [items, total] = await Promise.all([
+    queryRows<FlakeView[]>(sql`
+      select flake.id, commit, message, "seenAt", "endedAt", stage::text, reason, "runId", path, suites, name,
+        "needsPerson" and "endedAt" is null as "needsPerson",
+        (select number from "PullRequest" where id = test."pullRequestId") as "pullRequest", (
+          select json_build_object('number', number, 'title', title, 'state', pull.state)
+          from "Run" run join "PullRequest" pull on pull.id = run."pullRequestId" where run.id = flake."runId"
+        ) as remedy
+      from (${flakes}) flake join "MergedCase" test on test.id = "caseId"
+      order by "endedAt" desc nulls first, flake."needsPerson" desc, flake.id desc offset ${offset} limit ${limit ?? null}`),
+    countRows(flakes),
   ]);
-  const items = rows.map((flake) => ({
-    ...flake,
-    ...namedCaseOf(flake.case),
-    needsPerson: flake.needsPerson && !flake.endedAt,
-    remedy: flake.run?.pullRequest ?? null,
-  }));
   return { items, total };
 }

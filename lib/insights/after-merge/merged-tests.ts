@@ -1,7 +1,7 @@
 // Whether merged tests are still there. The range chooses pull requests by their merge, and their state is that of now.
 import { z } from "zod";
 import { db } from "@/lib/platform/database";
-import { queryRows, type Sql, sql } from "@/lib/platform/sql";
+import { countRows, joinSql, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import type { Page, Paging } from "../page";
 import { periodOf, type RangeQuery } from "../range";
 import { AfterMergeSummary, CaseChangeView } from "./pull-request";
@@ -31,28 +31,33 @@ export type MergedTestsView = z.infer<typeof MergedTestsView>;
 type Filter = RangeQuery & { state?: AfterMergeState };
 type Row = Omit<MergedTestsView, "lastChange"> & { id: string };
 
-/** A pull request that added no case, such as the fix of a flake, is left out. */
 function mergedIn(repositoryId: string, { state, ...range }: Filter): Sql {
   const { from, until } = periodOf(range);
   return sql`
     select pull.id, number, title, "endedAt" as "mergedAt", followed.state::text
-    from "AfterMerge" followed join "PullRequest" pull on pull.id = followed."pullRequestId"
-    where followed."repositoryId" = ${repositoryId} and "endedAt" >= ${from} and "endedAt" < ${until}
-      and (${!state} or followed.state::text = ${state ?? ""})
-      and exists (select from "MergedCase" where "pullRequestId" = followed."pullRequestId")`;
+    from "PullRequest" pull join "AfterMerge" followed on followed."pullRequestId" = pull.id
+    where pull."repositoryId" = ${repositoryId} and pull.state = 'merged' and "endedAt" >= ${from} and "endedAt" < ${until}
+      and (${!state} or followed.state::text = ${state ?? ""})`;
+}
+
+/** Leaves out a pull request that added no case, such as the fix of a flake. */
+function withCases(merged: Sql): Sql {
+  return sql`select * from (${merged}) merged where exists (select from "MergedCase" where "pullRequestId" = merged.id)`;
 }
 
 const CASE_COUNTS = sql`
   count(*)::int as cases, count(*) filter (where test.state = 'edited')::int as "editedCases",
   count(*) filter (where test.state = 'removed')::int as "lostCases"`;
 
-export async function countMergedTests(repositoryId: string, range: RangeQuery): Promise<MergedTestCounts> {
-  const [{ states, ...cases }] = await queryRows<[z.infer<typeof CaseCounts> & { states: object | null }]>(sql`
-    with merged as (select id, state from (${mergedIn(repositoryId, range)}) merged)
-    select ${CASE_COUNTS},
-      (select json_object_agg(state, count) from (select state, count(*) from merged group by 1) counted) as states
-    from merged join "MergedCase" test on test."pullRequestId" = merged.id`);
-  return { ...cases, pullRequests: { kept: 0, flaky: 0, edited: 0, removed: 0, reverted: 0, ...states } };
+/** One row of `MergedTestCounts`. */
+export function mergedTestCountsOf(repositoryId: string, range: RangeQuery): Sql {
+  const states = AfterMergeState.options.map((state) => sql`${state}::text, count(*) filter (where state = ${state})`);
+  return sql`
+    select coalesce(sum(cases), 0) as cases, coalesce(sum("editedCases"), 0) as "editedCases",
+      coalesce(sum("lostCases"), 0) as "lostCases", json_build_object(${joinSql(states)}) as "pullRequests"
+    from (${mergedIn(repositoryId, range)}) merged join (
+      select "pullRequestId" as id, ${CASE_COUNTS} from "MergedCase" test where "repositoryId" = ${repositoryId} group by 1
+    ) counted using (id)`;
 }
 
 /** The newest merge first. */
@@ -60,18 +65,19 @@ export function mergedTestRows(
   repositoryId: string,
   { offset = 0, limit, ...filter }: Filter & Partial<Paging>,
 ): Promise<Row[]> {
+  const merged = withCases(mergedIn(repositoryId, filter));
   const newestFirst = sql`order by "mergedAt" desc, number desc`;
   return queryRows(sql`
-    select * from (${mergedIn(repositoryId, filter)} ${newestFirst} offset ${offset} limit ${limit ?? null}) merged, lateral (
+    select * from (${merged} ${newestFirst} offset ${offset} limit ${limit ?? null}) merged, lateral (
       select ${CASE_COUNTS}, sum("durationMs") filter (where test.state <> 'removed') as "durationMs"
       from "MergedCase" test where "pullRequestId" = merged.id
     ) counted ${newestFirst}`);
 }
 
 export async function listMergedTests(repositoryId: string, query: Filter & Paging): Promise<Page<MergedTestsView>> {
-  const [rows, [{ total }]] = await Promise.all([
+  const [rows, total] = await Promise.all([
     mergedTestRows(repositoryId, query),
-    queryRows<[{ total: number }]>(sql`select count(*)::int as total from (${mergedIn(repositoryId, query)}) merged`),
+    countRows(withCases(mergedIn(repositoryId, query))),
   ]);
   const changes = await db().$queryRaw<(NonNullable<MergedTestsView["lastChange"]> & { pullRequestId: string })[]>`
     select distinct on ("pullRequestId") "pullRequestId", kind::text, commit, author, "byCoverloop", "changedAt",

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { db } from "@/lib/platform/database";
+import { queryRows, sql } from "@/lib/platform/sql";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { lastResults, ResultsReceipt, receiptOf } from "@/lib/test-results/receipts";
 import type { RangeQuery } from "../range";
-import { CiTime, readCiTime } from "./cases";
-import { countFailures, countRegressions, RegressionCount } from "./failures";
-import { countFlakes, FlakeCounts } from "./flakes";
-import { countMergedTests, MergedTestCounts } from "./merged-tests";
+import { CiTime, ciTimeOf } from "./cases";
+import { failureCountOf, RegressionCount, regressionCountOf } from "./failures";
+import { FlakeCounts, flakeCountsOf } from "./flakes";
+import { MergedTestCounts, mergedTestCountsOf } from "./merged-tests";
 
 export const AfterMergeTotals = z.object({
   hasMergedTests: z.boolean().describe("Whether any test of Coverloop's has ever merged."),
@@ -21,23 +22,23 @@ export const AfterMergeTotals = z.object({
 });
 export type AfterMergeTotals = z.infer<typeof AfterMergeTotals>;
 
+type Figures = Omit<AfterMergeTotals, "lastResults" | "refusedResults">;
+
 export async function readAfterMergeTotals(repositoryId: string, range: RangeQuery): Promise<AfterMergeTotals> {
-  const [anyCase, regressions, upkeep, failing, flakes, merged, ciTime, last, refused] = await Promise.all([
-    db().mergedCase.findFirst({ where: { repositoryId }, select: { id: true } }),
-    countRegressions(repositoryId, range),
-    countFailures(repositoryId, "upkeep", range),
-    countFailures(repositoryId, "failing", range),
-    countFlakes(repositoryId, range),
-    countMergedTests(repositoryId, range),
-    readCiTime(repositoryId),
+  const [[figures], last, refused] = await Promise.all([
+    // One statement, so that all the figures see the same moment.
+    queryRows<[Figures]>(sql`
+      select exists (select from "MergedCase" where "repositoryId" = ${repositoryId}) as "hasMergedTests",
+        ${regressionCountOf(repositoryId, range)} as regressions,
+        ${failureCountOf(repositoryId, "upkeep", range)} as upkeep,
+        ${failureCountOf(repositoryId, "failing", range)} as failing,
+        to_json(flakes) as flakes, to_json(merged) as merged, to_json(timed) as "ciTime"
+      from (${flakeCountsOf(repositoryId, range)}) flakes, (${mergedTestCountsOf(repositoryId, range)}) merged,
+        (${ciTimeOf(repositoryId)}) timed`),
     lastResults(repositoryId),
     refusedInLastDay(repositoryId),
   ]);
-  return {
-    ...{ hasMergedTests: anyCase !== null, regressions, upkeep, failing, flakes, merged, ciTime },
-    lastResults: last,
-    refusedResults: last?.state === "refused" ? last : refused,
-  };
+  return { ...figures, lastResults: last, refusedResults: last?.state === "refused" ? last : refused };
 }
 
 /** Where CI sends its results in shards, a good one may follow a refused one within seconds. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { coverageTrend, type LayerTotals, sumLines } from "@/lib/coverage/snapshots";
 import { LAYER_GROUPS, type LayerGroup, layersOf } from "@/lib/layers/groups";
-import { db } from "@/lib/platform/database";
-import { during, lastMomentOf, type Period, periodOf, type RangeQuery } from "../range";
+import { queryRows, type Sql, sql } from "@/lib/platform/sql";
+import { lastMomentOf, type Period, periodOf, type RangeQuery } from "../range";
 
 /** If the range has more reports than this, the trend shows only the last report of each day. */
 const MAX_POINTS = 200;
@@ -31,8 +31,8 @@ interface Report {
 }
 
 /** The report from which a change is measured: the one that held when the period began, or else the first in it. */
-export async function firstReportOf(repositoryId: string, { from, until }: Period): Promise<Report | null> {
-  const [first] = await db().$queryRaw<Report[]>`
+function firstReportIn(repositoryId: string, { from, until }: Period): Sql {
+  return sql`
     select * from (
       (select commit, "takenAt", position from "CoverageSnapshot"
         where "repositoryId" = ${repositoryId} and "takenAt" <= ${from} order by "takenAt" desc, position desc limit 1)
@@ -41,18 +41,23 @@ export async function firstReportOf(repositoryId: string, { from, until }: Perio
         where "repositoryId" = ${repositoryId} and "takenAt" > ${from} and "takenAt" < ${until}
         order by "takenAt", position limit 1)
     ) report order by "takenAt" limit 1`;
+}
+
+export async function firstReportOf(repositoryId: string, period: Period): Promise<Report | null> {
+  const [first] = await queryRows<Report[]>(firstReportIn(repositoryId, period));
   return first ?? null;
 }
 
 export async function readCoverageTrend(repositoryId: string, range: RangeQuery): Promise<CoverageTrend> {
   const period = periodOf(range);
-  const [first, reports] = await Promise.all([
-    firstReportOf(repositoryId, period),
-    db().coverageSnapshot.count({ where: { repositoryId, takenAt: during(period) } }),
-  ]);
+  const [first] = await queryRows<(Report & { reports: number })[]>(sql`
+    select *, (
+      select count(*)::int from "CoverageSnapshot"
+      where "repositoryId" = ${repositoryId} and "takenAt" >= ${period.from} and "takenAt" < ${period.until}
+    ) as reports from (${firstReportIn(repositoryId, period)}) report`);
   if (!first) return { from: period.from, points: [] };
   const to = period.isOver ? lastMomentOf(period) : undefined;
-  const trend = await coverageTrend(repositoryId, { from: first.takenAt, to, daily: reports > MAX_POINTS });
+  const trend = await coverageTrend(repositoryId, { from: first.takenAt, to, daily: first.reports > MAX_POINTS });
   // Other commits may bear the same time as the first.
   const points = trend.slice(trend.findIndex(({ commit }) => commit === first.commit));
   return {

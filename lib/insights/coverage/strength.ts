@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DEFAULT_CAMPAIGN } from "@/lib/campaigns";
-import { moduleLayersAt, moduleOf } from "@/lib/coverage/history/module-totals";
+import { moduleAtDepth, moduleDepthOf, moduleLayersAt } from "@/lib/coverage/history/module-totals";
 import { LAYER_GROUPS, layersOf } from "@/lib/layers/groups";
 import type { Layer } from "@/lib/layers/layers";
 import { queryRows, type Sql, sql } from "@/lib/platform/sql";
@@ -27,7 +27,8 @@ export const StrengthView = z.object({
 export type StrengthView = z.infer<typeof StrengthView>;
 
 /** `layer` is null once the file has left the reports. */
-type Measurement = [file: MeasuredFile, module: string, layer: Layer | null];
+type Measurement = [file: MeasuredFile, layer: Layer | null];
+type Size = [module: string, layer: Layer, files: number];
 type Part = GroupStrength & { module: string; layer: Layer };
 
 const NONE = { faultsCaught: 0, faultsPossible: 0, measuredFiles: 0, partlyMeasuredFiles: 0, files: 0 };
@@ -42,12 +43,12 @@ export function hasAllItsTests(pullRequestId: Sql): Sql {
 export async function readStrength(repositoryId: string, { group, ...range }: StrengthQuery): Promise<StrengthView> {
   const period = periodOf(range);
   const position = await lastPositionOf(repositoryId, period);
-  const [row] = await queryRows<[{ parts: string | null; measurements: string | null }]>(sql`
+  const [row] = await queryRows<[{ parts: string | null; measurements: string | null; depth: number }]>(sql`
     select (
       select json_agg(json_build_array(module, layer, files) order by module collate "C")::text
       from (${moduleLayersAt(repositoryId, [position])}) part
     ) as parts, (
-      select json_agg(json_build_array(measured, ${moduleOf(repositoryId, sql`(measured ->> 'path')`)}, (
+      select json_agg(json_build_array(measured, (
         select layer from "SourceFile" where "repositoryId" = ${repositoryId} and path = measured ->> 'path' and reported
       )) order by "endedAt", number)::text
       from "PullRequest" pull join "PullRequestDigest" digest on digest."pullRequestId" = pull.id,
@@ -55,8 +56,8 @@ export async function readStrength(repositoryId: string, { group, ...range }: St
       where "repositoryId" = ${repositoryId} and campaign = ${DEFAULT_CAMPAIGN} and state = 'merged'
         and "endedAt" < ${period.until} and ${hasAllItsTests(sql`pull.id`)}
         and "baseBranch" = (select "defaultBranch" from "Repository" where id = ${repositoryId})
-    ) as measurements`);
-  const parts = partsOf(JSON.parse(row.parts ?? "[]"), JSON.parse(row.measurements ?? "[]"));
+    ) as measurements, ${moduleDepthOf(repositoryId)} as depth`);
+  const parts = partsOf(JSON.parse(row.parts ?? "[]"), JSON.parse(row.measurements ?? "[]"), row.depth);
 
   const groups: StrengthView["groups"] = {};
   const modules = new Map<string, GroupStrength>();
@@ -68,16 +69,15 @@ export async function readStrength(repositoryId: string, { group, ...range }: St
 }
 
 /** The strength of each layer of each module. The measurements are oldest first. */
-function partsOf(sizes: [module: string, layer: Layer, files: number][], measurements: Measurement[]): Part[] {
+function partsOf(sizes: Size[], measurements: Measurement[], moduleDepth: number): Part[] {
   const parts = new Map(
     sizes.map(([module, layer, files]) => [`${layer} ${module}`, { ...NONE, module, layer, files }]),
   );
   const files = new Map<string, Measurement>();
-  for (const [file, module, layer] of measurements)
-    files.set(file.path, [updated(files.get(file.path)?.[0], file), module, layer]);
+  for (const [file, layer] of measurements) files.set(file.path, [updated(files.get(file.path)?.[0], file), layer]);
 
-  for (const [{ faults, functions, isSample }, module, layer] of files.values()) {
-    const part = parts.get(`${layer} ${module}`);
+  for (const [{ path, faults, functions, isSample }, layer] of files.values()) {
+    const part = parts.get(`${layer} ${moduleAtDepth(path, moduleDepth)}`);
     if (!part) continue;
     part.measuredFiles++;
     if (functions || isSample) part.partlyMeasuredFiles++;

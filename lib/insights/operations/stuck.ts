@@ -64,9 +64,10 @@ export async function readStuck(repositoryId: string): Promise<Stuck> {
       where: { repositoryId, OR: state === "overdue" ? [...holders, ORPHANED_CLAIM] : holders },
     });
   };
+  const [overdue, needsPerson] = await Promise.all([countClaims("overdue"), countClaims("needs-person")]);
   return {
     runs: countsOf(runs),
-    claims: { overdue: await countClaims("overdue"), needsPerson: await countClaims("needs-person") },
+    claims: { overdue, needsPerson },
     pullRequests: countsOf(pulls),
     jobsNeedingPerson: jobs.length,
     flakesNeedingPerson: flakes.length,
@@ -113,17 +114,9 @@ async function stuckJobs(repositoryId: string): Promise<StuckItem[]> {
   }));
 }
 
-async function stuckFlakes(repositoryId: string): Promise<StuckItem[]> {
-  const flakes = await db().flake.findMany({
-    where: { repositoryId, endedAt: null, needsPerson: true },
-    select: { id: true, reason: true, case: { select: { name: true } } },
-    orderBy: { id: "asc" },
-  });
-  return flakes.map(({ id, reason, case: { name } }) => ({
-    kind: "flake",
-    id: String(id),
-    title: name,
-    state: "needs-person",
-    reason,
-  }));
+function stuckFlakes(repositoryId: string): Promise<StuckItem[]> {
+  return db().$queryRaw`
+    select 'flake' as kind, flake.id::text, name as title, 'needs-person' as state, reason
+    from "Flake" flake join "MergedCase" test on test.id = "caseId"
+    where flake."repositoryId" = ${repositoryId} and "endedAt" is null and "needsPerson" order by flake.id`;
 }

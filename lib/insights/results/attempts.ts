@@ -36,10 +36,12 @@ export function attemptsIn(repositoryId: string, { group = "app", ...range }: Re
   const [begun, opened, ended] = [inRange(sql`"createdAt"`), inRange(sql`"openedAt"`), inRange(sql`"endedAt"`)];
   const ifMerged = (amount: Sql): Sql => sql`case when pull.state = 'merged' and ${ended} then ${amount} end`;
   const merged = TEST_AMOUNTS.map(({ name, amount }) => sql`${ifMerged(amount)} as ${name}`);
+  // Few rows get as far as these two questions. Without `offset 0`, Postgres would answer them for all of the history.
   const wasWritten = (runs: Sql): Sql => sql`exists (
-    select from "Round" round join "Run" writer on writer.id = "runId" where ${runs} and round."createdAt" < ${until})`;
+    select from "Round" round join "Run" writer on writer.id = "runId"
+    where ${runs} and round."createdAt" < ${until} offset 0)`;
   const hadByThen = (facts: Sql): Sql => sql`(not ${isOver} or "endedAt" < ${until} or exists (
-    select from "Decision" where "pullRequestId" = pull.id and "createdAt" < ${until} and (${facts})))`;
+    select from "Decision" where "pullRequestId" = pull.id and "createdAt" < ${until} and (${facts}) offset 0))`;
   const green = sql`facts ->> 'ci' = 'green'`;
   const finished = sql`${green} or (facts ->> 'ci' = 'red' and facts ->> 'excuse' is null)`;
 
@@ -63,8 +65,9 @@ export function attemptsIn(repositoryId: string, { group = "app", ...range }: Re
         select "pullRequestId", min("createdAt") as "startedAt", sum("costUsd") filter (where ${begun}) as "costUsd"
         from "Run" where "repositoryId" = ${repositoryId} group by 1
       ) runs on runs."pullRequestId" = pull.id
-      left join (select "pullRequestId", min("seenAt") as "seenAt" from "SeenReview" group by 1) review
-        on review."pullRequestId" = pull.id
+      left join (
+        select "pullRequestId", min("seenAt") as "seenAt" from "SeenReview" where "seenAt" >= ${from} group by 1
+      ) review on review."pullRequestId" = pull.id
     where pull."repositoryId" = ${repositoryId}`;
 
   const runsAlone = sql`

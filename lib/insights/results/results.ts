@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { db } from "@/lib/platform/database";
 import { joinSql, queryRows, type Sql, sql } from "@/lib/platform/sql";
 import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
-import { countRegressions, RegressionCount } from "../after-merge/failures";
+import { RegressionCount, regressionCountOf } from "../after-merge/failures";
 import { BucketUnit, bucketUnitOf, fillBuckets } from "../buckets";
-import { during, periodOf } from "../range";
+import { periodOf } from "../range";
 import { attemptsIn, type ResultsQuery, TEST_AMOUNTS } from "./attempts";
 import { Funnel, funnelOf, type Standing } from "./funnel";
 
@@ -54,6 +53,8 @@ export type Results = z.infer<typeof Results>;
 
 type Sums = z.infer<typeof Totals> & {
   onDefaultBranch: number;
+  byAnyone: number | null;
+  regressionsCaught: number | null;
   series: (Omit<z.infer<typeof Bucket>, "start"> & { start: string })[];
   files: Standing[];
   attempts: Standing[];
@@ -62,19 +63,18 @@ type Sums = z.infer<typeof Totals> & {
 export async function readResults(repositoryId: string, query: ResultsQuery): Promise<Results> {
   const period = periodOf(query);
   const bucket = bucketUnitOf(period);
-  const [{ onDefaultBranch, series, files, attempts, ...totals }, growth, regressionsCaught] = await Promise.all([
-    sumAttempts(repositoryId, query, bucket),
-    db().testGrowth.aggregate({ where: { repositoryId, committedAt: during(period) }, _sum: { testLines: true } }),
-    countRegressions(repositoryId, query),
-  ]);
+  const { onDefaultBranch, byAnyone, series, files, attempts, ...totals } = await sumAttempts(
+    repositoryId,
+    query,
+    bucket,
+  );
   // A merge is recorded a moment before the sweep counts its commit.
-  const allTestLines = Math.max(growth._sum.testLines ?? 0, onDefaultBranch);
+  const allTestLines = Math.max(byAnyone ?? 0, onDefaultBranch);
   const counted = series.map(({ start, ...counts }) => ({ ...counts, start: new Date(start) }));
   return {
     ...totals,
-    regressionsCaught,
     allTestLines,
-    shareOfNewTests: growth._sum.testLines ? onDefaultBranch / allTestLines : null,
+    shareOfNewTests: byAnyone ? onDefaultBranch / allTestLines : null,
     bucket,
     series: fillBuckets(counted, period, { merged: 0, closed: 0, testLines: 0 }),
     funnel: funnelOf(files),
@@ -84,6 +84,7 @@ export async function readResults(repositoryId: string, query: ResultsQuery): Pr
 
 /** One statement, so that the totals, the chart and the funnels all see the same moment. */
 async function sumAttempts(repositoryId: string, query: ResultsQuery, bucket: BucketUnit): Promise<Sums> {
+  const { from, until } = periodOf(query);
   const asList = (rows: Sql): Sql => sql`(select coalesce(json_agg(listed), '[]') from (${rows}) listed)`;
   const standingsOf = (rows: Sql): Sql =>
     asList(
@@ -111,7 +112,10 @@ async function sumAttempts(repositoryId: string, query: ResultsQuery, bucket: Bu
       count(*) filter (where "afterMerge" in ('removed', 'reverted'))::int as "lostPullRequests",
       coalesce(sum("testLines") filter (
         where "baseBranch" = (select "defaultBranch" from "Repository" where id = ${repositoryId})
-      ), 0)::int as "onDefaultBranch",
+      ), 0)::int as "onDefaultBranch", (
+        select sum("testLines")::float from "TestGrowth"
+        where "repositoryId" = ${repositoryId} and "committedAt" >= ${from} and "committedAt" < ${until}
+      ) as "byAnyone", ${regressionCountOf(repositoryId, query)} as "regressionsCaught",
       count("reviewMs")::int as reviewed, percentile_cont(0.5) within group (order by "reviewMs") as "medianReviewMs",
       ${asList(sql`select * from series`)} as series, ${standingsOf(sql`file`)} as files, ${standingsOf(sql`attempt`)} as attempts
     from attempt`);

@@ -184,7 +184,7 @@ it("starts no second run on a file whose pull request is closed while the backfi
     ).length > 0;
   let backfilling = null;
 
-  // The lock holds the backfill up after it has read the cooldowns.
+  // The lock holds the backfill up as it reads the holds. It must not see the claim gone and miss the cooldown.
   await db().$transaction(async (tx) => {
     await tx.$executeRaw`lock table "BlockedFile"`;
     backfilling = backfill({ ...opened, forge: {} }, "unit-tests");
@@ -193,7 +193,8 @@ it("starts no second run on a file whose pull request is closed while the backfi
   });
 
   const { runs, ranking } = await backfilling;
-  expect([ranking.selected.length, runs.length]).toEqual([1, 0]);
+  expect([ranking.selected, runs]).toEqual([[], []]);
+  expect(ranking.skipped).toContainEqual(expect.objectContaining({ path: SOURCE, reason: "cooldown" }));
 });
 
 it("follows the default branch to its new name", async () => {

@@ -80,7 +80,9 @@ async function fillWindows(shop: GeneratedShop): Promise<void> {
   await db().receivedResults.createMany({
     data: commits.map((commit) => ({ ...receipt, commit, digest: sha256(commit) })),
   });
-  await db().testedCommit.createMany({ data: commits.map((commit) => ({ ...tested, commit, failures: [] })) });
+  await db().testedCommit.createMany({
+    data: commits.map((commit) => ({ ...tested, commit, failures: [], runs: [] })),
+  });
 }
 
 async function benchGrowth(shop: GeneratedShop): Promise<void> {

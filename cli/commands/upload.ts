@@ -9,7 +9,7 @@ import { jsonOption } from "../options";
 import { printProgress, printResult } from "../output";
 import { classify, type Input } from "../upload/classify";
 import { type Destination, sendReport, waitUntilSettled } from "../upload/client";
-import { checkedOutCommit, findOrigin, findVariant, type Origin } from "../upload/origin";
+import { checkedOutCommit, findOrigin, findRun, findVariant, type Origin } from "../upload/origin";
 import { prepareReport } from "../upload/report-file";
 import { prepareBundleResults, prepareResults } from "../upload/results-file";
 import { describeRefusal, type Sent, summarise } from "../upload/summary";
@@ -143,6 +143,8 @@ async function resultsLabelsOf({
     commit: commit ?? ranOn,
     branch: branch ?? (isThisBuild ? found.branch : undefined),
     variant: variant ?? findVariant(process.env),
+    // A variant that was only guessed may be that of several jobs.
+    run: variant ? undefined : findRun(process.env),
     folder,
   };
 }

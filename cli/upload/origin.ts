@@ -68,7 +68,28 @@ export function findVariant(env: Record<string, string | undefined>): string {
   const job = JOB_VARIABLES.map((name) => env[name])
     .find(Boolean)
     ?.replace(/ \d+\/\d+$/, "");
-  const parts = [process.platform, process.arch, node, ...versions, env.GITHUB_WORKFLOW, job];
+  return labelOf([process.platform, process.arch, node, ...versions, env.TZ, env.GITHUB_WORKFLOW, job]);
+}
+
+/** In the same order: each CI's variables for a run and its attempt. GitLab counts no attempts, but gives a retry a new id. */
+const RUN_VARIABLES = [
+  ["GITHUB_RUN_ID", "GITHUB_RUN_ATTEMPT"],
+  ["CI_JOB_ID"],
+  ["CIRCLE_WORKFLOW_ID"],
+  ["BUILDKITE_BUILD_ID", "BUILDKITE_RETRY_COUNT"],
+  ["BITRISE_BUILD_SLUG"],
+  ["CI_BUILD_ID"],
+  ["BUILD_BUILDID", "SYSTEM_STAGEATTEMPT", "SYSTEM_JOBATTEMPT"],
+  ["BUILD_TAG"],
+] as const;
+
+/** What the jobs of one matrix have in common, and a rerun of them has not. */
+export function findRun(env: Record<string, string | undefined>): string | undefined {
+  const names: readonly string[] | undefined = RUN_VARIABLES.find(([name]) => env[name]);
+  return names && labelOf(names.map((name) => env[name]));
+}
+
+function labelOf(parts: (string | undefined)[]): string {
   return parts
     .filter(Boolean)
     .join(" ")

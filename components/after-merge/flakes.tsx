@@ -35,7 +35,7 @@ const STAGES: Record<Flake["stage"], Standing> = {
 
 function standingOf({ stage, needsPerson, endedAt }: Flake): Standing {
   if (needsPerson) return ["Needs a person", "danger"];
-  return endedAt && stage !== "fixed" && stage !== "removed" ? ["Case changed", "neutral"] : STAGES[stage];
+  return endedAt && stage !== "fixed" && stage !== "removed" ? ["Ended", "neutral"] : STAGES[stage];
 }
 
 export function Flakes({ regressions }: Totals): ReactNode {

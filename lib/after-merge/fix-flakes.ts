@@ -1,8 +1,14 @@
 import { fixFlakyTest } from "@/lib/campaigns/flaky-tests";
-import { db, type Flake, type Prisma } from "@/lib/platform/database";
+import { db, type Flake, type PullRequest } from "@/lib/platform/database";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { enqueue } from "@/lib/queue/jobs";
-import { type FlakeChange, moveFlake, UNSETTLED } from "@/lib/records/after-merge/flake-work";
+import {
+  type FlakeChange,
+  type FlakeWithCase,
+  moveFlake,
+  UNSETTLED,
+  WITH_CASE,
+} from "@/lib/records/after-merge/flake-work";
 import { audit } from "@/lib/records/operations/audit";
 import { whyJobWaits } from "@/lib/records/operations/obstacles";
 import { endRun } from "@/lib/records/runs/runs";
@@ -12,11 +18,6 @@ import { afterRun, CASE_CHANGED, stopped } from "./flake-steps";
 
 export const PERSONS_CASE = "A person has edited this case, so it is theirs. Coverloop fixes it only if an admin asks.";
 const NOT_TAKEN = "No worker has run the case in a day. Read the workers' logs, or add a worker.";
-
-export const WITH_CASE = {
-  case: { include: { afterMerge: { select: { pullRequest: { select: { paths: true } } } } } },
-} satisfies Prisma.FlakeInclude;
-export type FlakeWithCase = Prisma.FlakeGetPayload<{ include: typeof WITH_CASE }>;
 
 /** Takes each flake one step on: it notes what became of its run, and has a worker reproduce one that may start. */
 export async function fixFlakes(repositoryId: string): Promise<void> {
@@ -68,9 +69,24 @@ async function whyHeld(site: Site, flake: FlakeWithCase): Promise<FlakeChange | 
   if (flake.endedAt || state === "removed") return stopped(CASE_CHANGED, { needsPerson: false });
   if (state === "edited" && !flake.askedBy) return stopped(PERSONS_CASE);
   if (isAwaited) return stopped("The case is not on the default branch. Ask for a fix once it is.");
+  const refused = flake.askedBy ? null : await refusedRemedy(flake);
+  if (refused)
+    return stopped(`${refused.closedBy} closed #${refused.number}, so Coverloop proposes no more.`, {
+      needsPerson: false,
+    });
   // A worker may be running it, and checks again when it is done.
   if (flake.stage === "reproducing") return undefined;
   return obstacleFor(site, flake, [...afterMerge.pullRequest.paths, path]);
+}
+
+/** A flake that has ended may come back, and a person's no still stands then. */
+async function refusedRemedy({ id, caseId }: Flake): Promise<Pick<PullRequest, "number" | "closedBy"> | null> {
+  const earlier = await db().flake.findFirst({
+    where: { caseId, id: { not: id }, run: { pullRequest: { state: "closed", closedBy: { not: null } } } },
+    select: { run: { select: { pullRequest: { select: { number: true, closedBy: true } } } } },
+    orderBy: { id: "desc" },
+  });
+  return earlier?.run?.pullRequest ?? null;
 }
 
 async function reproducing({ repository }: Site, { stage, stageSince }: Flake): Promise<FlakeChange> {

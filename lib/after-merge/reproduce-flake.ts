@@ -9,7 +9,7 @@ import { CoverloopError } from "@/lib/platform/errors";
 import { secretMasker } from "@/lib/platform/mask";
 import { abridge, codeBlock, codeSpan, paragraphs, plural, storable, storableJson } from "@/lib/platform/text";
 import { enqueue } from "@/lib/queue/jobs";
-import { type FlakeChange, moveFlake } from "@/lib/records/after-merge/flake-work";
+import { type FlakeChange, type FlakeWithCase, moveFlake, WITH_CASE } from "@/lib/records/after-merge/flake-work";
 import { type NewWriteRun, queueWriteRun } from "@/lib/records/runs/runs";
 import { FIX_FLAKE_CAMPAIGN, REMOVE_FLAKE_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { loadSettings } from "@/lib/settings/settings-store";
@@ -17,11 +17,14 @@ import { type FoundCase, findCase, printOf } from "@/lib/verification/flakes/fla
 import { FAILURES_IN_A_ROW, type Finding, reproduce } from "@/lib/verification/flakes/reproduce";
 import { wholeFiles } from "@/lib/verification/target";
 import { withWorkspace } from "@/lib/workspace/workspace";
-import { type FlakeWithCase, PERSONS_CASE, WITH_CASE } from "./fix-flakes";
+import { PERSONS_CASE } from "./fix-flakes";
 import { obstacleFor } from "./flake-obstacles";
 import { BY_HAND, stopped } from "./flake-steps";
+import { hasOtherSource, mended } from "./results/mended-flakes";
 
 const NOTHING_RUNS = "At the proof level ci-only nothing is run, so the case can be neither reproduced nor fixed.";
+const MAY_BE_A_PLATFORM =
+  "If CI runs it in several jobs, check first whether it always fails in one of them, as on one platform. It may then have found a bug, and should stay.";
 
 /** What a worker has found: where the flake goes next, and the run that takes it there. */
 type Next = FlakeChange & { run?: NewWriteRun };
@@ -60,7 +63,7 @@ async function record(flake: FlakeWithCase, { run, ...change }: Next): Promise<v
 }
 
 async function examine(opened: OpenRepository, flake: FlakeWithCase, signal: AbortSignal): Promise<Next> {
-  const { repository, mirror, tip, settings } = opened;
+  const { repository, mirror, tip, settings, config } = opened;
   const { git } = mirror;
   const ours = await ourCasesNear(opened, flake.case);
   const { found, isAsDelivered } = ours.find(({ id }) => id === flake.caseId) ?? {};
@@ -91,6 +94,11 @@ async function examine(opened: OpenRepository, flake: FlakeWithCase, signal: Abo
         codeBlock(masked(finding.message)),
     );
 
+  if (finding?.kind === "not-reproduced" && (await hasOtherSource({ git, tip, config }, flake, tip)))
+    return mended(
+      `The source under test has changed since, and the case passed ${plural(finding.runs, "run")} on ${shortCommit(tip)}.`,
+    );
+
   const reproduction = finding?.kind === "reproduced" ? finding.reproduction : undefined;
   const seenHere = reproduction && `On ${shortCommit(tip)} it fails ${reproduction.description}.`;
   const whyRemove =
@@ -102,6 +110,7 @@ async function examine(opened: OpenRepository, flake: FlakeWithCase, signal: Abo
     flake.message.trim() && codeBlock(abridge(masked(flake.message), 2000)),
     seenHere,
     whyRemove,
+    !reproduction && MAY_BE_A_PLATFORM,
   );
   const flaky = {
     ...{ name, history, print: printOf(found.testCase) },

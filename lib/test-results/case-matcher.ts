@@ -26,6 +26,18 @@ export function hasTitle({ path: file }: CasePlace): boolean {
   return languageOf(file)?.id === "typescript";
 }
 
+/** What runners put between suites, and what they then put before the title. In jest-junit, each is a setting. */
+const SEPARATORS = [
+  [" ", [" ", "."]],
+  [" > ", [" > "]],
+  [" › ", [" ", ".", "-", " › "]],
+] as const;
+
+function spellingsOf({ suites, name }: CasePlace): string[] {
+  if (suites.length === 0) return [name];
+  return SEPARATORS.flatMap(([between, lasts]) => lasts.map((last) => suites.join(between) + last + name));
+}
+
 /** Finds which case in the source a runner means by a result. */
 export class CaseMatcher<Case extends CasePlace> {
   private readonly titles = new TitleIndex<Case>();
@@ -41,10 +53,7 @@ export class CaseMatcher<Case extends CasePlace> {
       this.stems.add(stemOf(testCase.path));
       const joined = (...separators: string[]): string[] => separators.map((each) => [...suites, name].join(each));
       if (hasTitle(testCase)) {
-        this.titles.add(
-          [...joined(" ", " > "), ...(suites.length > 0 ? [`${suites.join(" ")}.${name}`] : [])],
-          testCase,
-        );
+        this.titles.add(spellingsOf(testCase), testCase);
         continue;
       }
       append(this.functions, name, testCase);

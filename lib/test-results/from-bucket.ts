@@ -29,8 +29,8 @@ export async function receiveStoredResults(
   digest: string,
 ): Promise<void> {
   const name = `s3://${bucket.name}/${key}`;
-  const { commit, branch, variant, folder } = await bucket.labels(key);
-  const { data: labels, error } = ResultsLabels.safeParse({ commit, branch, variant, folder });
+  const { commit, branch, variant, run, folder } = await bucket.labels(key);
+  const { data: labels, error } = ResultsLabels.safeParse({ commit, branch, variant, run, folder });
   const delivery = { source: "s3", digest } as const;
   if (error)
     return noteUnused(repository, delivery, "refused", `The metadata of ${name} is not valid:\n${listProblems(error)}`);

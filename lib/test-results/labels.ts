@@ -2,6 +2,11 @@ import { z } from "zod";
 import { ReportLabels } from "@/lib/coverage/intake/labels";
 
 const { commit, branch, folder } = ReportLabels.shape;
+const name = z
+  .string()
+  .trim()
+  .regex(/^\P{Cc}{0,200}$/u, "expected a name of at most 200 characters")
+  .optional();
 
 /** What a sender says about test results. */
 export const ResultsLabels = z.strictObject({
@@ -10,12 +15,10 @@ export const ResultsLabels = z.strictObject({
     .pipe(commit.unwrap())
     .describe("The commit on which the tests ran."),
   branch: branch.describe("Its branch. With it, a failure is followed through an amend or a rebase."),
-  variant: z
-    .string()
-    .trim()
-    .regex(/^\P{Cc}{0,200}$/u, "expected a name of at most 200 characters")
-    .optional()
-    .describe("The job or platform, where several run the same tests. Results are compared within one variant."),
+  variant: name.describe(
+    "The job or platform, where several run the same tests. Results are compared within one variant.",
+  ),
+  run: name.describe("CI's run and attempt. Its reports are taken for separate jobs, so they show no flake."),
   folder: folder.describe("For a module's results, its folder. Only the tests in it are matched."),
 });
 

@@ -129,6 +129,16 @@ it.each([
   expect((await statuses(report, [testCase]))[[...testCase.suites, testCase.name].join("/")]).toBe(status);
 });
 
+it.each([
+  ["cart › when empty adds", "cart › when empty adds"],
+  ["cart › when empty", "adds"],
+  ["cart › when empty-adds", "cart › when empty-adds"],
+])("matches jest-junit's class %s and name %s, with its ancestorSeparator set", async (classname, name) => {
+  const cases = [SCRIPT, { ...SCRIPT, suites: ["cart", "when empty"] }];
+
+  expect(await statuses(suite(result(classname, name)), cases)).toEqual({ "cart/when empty/adds": "passed" });
+});
+
 it("needs a module's folder to tell its test from another module's", async () => {
   const cases = [SCRIPT, { ...SCRIPT, path: "admin/src/cart.test.ts" }];
 

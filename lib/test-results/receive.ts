@@ -22,6 +22,7 @@ export interface ResultsDelivery extends Partial<ResultsLabels> {
 export interface Content {
   observations: Observation[];
   folder?: string;
+  run?: string;
 }
 
 export type Received = ResultsReceipt & { duplicate: boolean };
@@ -60,8 +61,9 @@ export async function receiveResults(
       throw error;
     },
   );
-  const { commit, branch, variant, folder } = delivery;
-  const labelled = { ...delivery, digest: delivery.digest ?? digestOf(hash.digest(), commit, branch, variant, folder) };
+  const { commit, branch, variant, run, folder } = delivery;
+  const digest = delivery.digest ?? digestOf(hash.digest(), commit, branch, variant, run, folder);
+  const labelled = { ...delivery, digest };
   const report = { format, results: results.length };
   const cases = await loadOurCases(repository.id);
   if (cases.length > 0) return saveObserved(repository, labelled, report, observe(results, cases, folder));
@@ -76,7 +78,7 @@ export function saveObserved(
   { observations, ambiguous }: Observed,
 ): Promise<Received> {
   const countCases = (some: Observation[]): number => new Set(some.map(({ caseId }) => caseId)).size;
-  const content: Content = { observations, folder: delivery.folder };
+  const content: Content = { observations, folder: delivery.folder, run: delivery.run };
   return save(repository, delivery, {
     ...report,
     state: "waiting",

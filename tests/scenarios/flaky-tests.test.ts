@@ -1,12 +1,13 @@
 import path from "node:path";
 import { beforeEach, expect, it, vi } from "vitest";
 import { recurringCauses } from "@/lib/lessons/causes";
+import { db } from "@/lib/platform/database";
 import { repositoryApi } from "@/tests/support/api";
 import { useDatabase } from "@/tests/support/database";
 import { recordFlake, recordFlakyCases } from "@/tests/support/flakes";
 import { temporaryFolder } from "@/tests/support/folders";
 import { localLoop } from "@/tests/support/loop";
-import { CONFIG, GOOD_TEST, TEST } from "@/tests/support/tiny-app";
+import { CART, CONFIG, GOOD_TEST, SOURCE, TEST } from "@/tests/support/tiny-app";
 
 useDatabase();
 beforeEach(() => {
@@ -101,6 +102,7 @@ it("removes a case that it cannot make fail without an agent, and gives up once 
   expect(title).toBe(`Remove the flaky test "${NAME}"`);
   expect(body).toMatch(/could not be made to fail[\s\S]*## What is lost[\s\S]*\+ if \(sum > 50\)/);
   expect(body).not.toContain("sum += price");
+  expect(body).toContain("always fails in one of them, as on one platform");
   expect(diff).toContain('+import { total } from "../src/cart-view-model.mjs";');
   expect([...loop.agent.calls("write"), ...loop.agent.calls("judge")]).toEqual([]);
 
@@ -109,6 +111,28 @@ it("removes a case that it cannot make fail without an agent, and gives up once 
 
   expect(await loop.flake()).toMatchObject({ stage: "stopped", needsPerson: false, endedAt: null });
   expect((await loop.runs()).length).toBe(1);
+
+  const { id, case: testCase } = await loop.flake();
+  await db().flake.update({ where: { id }, data: { endedAt: new Date() } });
+  const again = await recordFlake(testCase);
+  await loop.sweep();
+  expect(await again()).toMatchObject({ stage: "stopped", reason: expect.stringContaining(`closed #${number}`) });
+});
+
+it("ends a flake that it cannot reproduce, if the source has been changed since", async () => {
+  const loop = await localLoop({ script: {}, settings: FULL });
+  const commit = loop.commit({ [TEST]: GOOD_TEST });
+  loop.commit({ [SOURCE]: CART.replace(">= 50", "> 49") });
+  const [flake] = await recordFlakyCases(loop.repository.id, [NAME]);
+  await db().flake.update({ where: { id: (await flake()).id }, data: { commit } });
+
+  await loop.sweep();
+
+  expect(await flake()).toMatchObject({
+    endedAt: expect.any(Date),
+    run: null,
+    case: { afterMerge: { state: "kept" } },
+  });
 });
 
 it("opens nothing for a case that fails every time", async () => {

@@ -41,7 +41,7 @@ esac\n`,
   };
   const noCi = Object.fromEntries(
     Object.keys(process.env)
-      .filter((name) => /^(GITHUB_|CI_|BITRISE_|GIT_(?!CONFIG))/.test(name))
+      .filter((name) => /^(GITHUB_|CI_|BITRISE_|BUILD|CIRCLE_|GIT_(?!CONFIG))/.test(name))
       .map((name) => [name, undefined]),
   );
   return {
@@ -77,6 +77,19 @@ describe("coverloop upload", () => {
       receipts: [{ files: 1 }, { ...labels, results: 3, cases: 2, failed: 1 }, { ...labels, results: 1 }],
     });
     expect(await ci.flakes()).toMatchObject([{ name: "adds" }]);
+  });
+
+  it.each([
+    [[], 0],
+    [["--variant", "iPad"], 1],
+  ])("with the options %j, finds %i flakes in two reports of one run", async (options, flakes) => {
+    const ci = await ciMachine();
+    ci.write({ "a.xml": junit({ adds: "failed" }), "b.xml": junit({ adds: "passed" }) });
+
+    const { exitCode } = await ci.upload(["a.xml", "b.xml", ...options], { GITHUB_RUN_ID: "41" });
+    await ci.recordResults();
+
+    expect([exitCode, (await ci.flakes()).length]).toEqual([0, flakes]);
   });
 
   it("sends both parts of an .xcresult, or the one that it has, and can wait for the worker", async () => {

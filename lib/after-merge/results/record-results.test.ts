@@ -5,6 +5,7 @@ import { KEPT_COMMITS } from "@/lib/records/after-merge/tested-commits";
 import { lastResults } from "@/lib/test-results/receipts";
 import { useDatabase } from "@/tests/support/database";
 import { CASES, junit, SOURCE, source, TEST, testedRepository } from "@/tests/support/test-results";
+import { PASSES_AFTER_CHANGE } from "./mended-flakes";
 
 useDatabase();
 
@@ -227,6 +228,60 @@ describe("a flake", () => {
       ["adds", "windows"],
       ["ships %i", "linux"],
     ]);
+  });
+
+  it.each([
+    ["flaky", "a rerun passes", ["1 failed", "2 passed"]],
+    ["kept", "two jobs of one run differ", ["1 passed", "1 failed"]],
+    ["kept", "the job that passed is run again", ["1 failed", "1 passed", "2 passed"]],
+    ["kept", "a rerun turns out to have two jobs", ["1 failed", "2 passed", "2 failed"]],
+  ])("leaves the pull request %s when %s", async (state, _, reports) => {
+    const app = await testedRepository();
+
+    for (const [run, adds] of reports.map((each) => each.split(" ")))
+      await app.deliver(junit({ adds }), app.head(), { run });
+    await app.recordResults();
+
+    expect([await app.state(), await app.failures()]).toEqual([state, []]);
+    expect(await app.flakes()).toHaveLength(state === "flaky" ? 1 : 0);
+  });
+
+  it.each([
+    [0, "the source under test", source(1), {}],
+    [1, "another source", { "src/login.js": "login();" }, {}],
+    [1, "another source, and is behind", { "src/login.js": "login();" }, source(1)],
+    [1, "the source under test, and is squashed", source(1), source(1)],
+  ])("counts %i times on a branch that changes %s", async (count, _, onBranch, onMain) => {
+    const app = await testedRepository();
+    app.git("checkout", "-qb", "draft");
+    const draft = app.commit(onBranch);
+    app.git("checkout", "-q", "main");
+    app.commit({ ...onMain, "README.md": "Shop" });
+    await app.deliver(junit(FAILS), draft, { branch: "draft" });
+
+    await app.results(draft, PASSES, { branch: "draft" });
+
+    expect(await app.flakes()).toHaveLength(count);
+  });
+
+  it("ends once its source has changed and it keeps passing, and the case then catches regressions again", async () => {
+    const app = await testedRepository();
+    for (const statuses of [FAILS, PASSES]) await app.deliver(junit(statuses), app.head());
+    const pass = async (commits) => {
+      for (let left = commits; left > 0; left--)
+        await app.deliver(junit(PASSES), app.commit({ "README.md": `After ${app.head()}` }));
+      await app.recordResults();
+      return app.state();
+    };
+    expect(await pass(2)).toBe("flaky");
+
+    app.commit(source(1));
+
+    expect([await pass(PASSES_AFTER_CHANGE - 1), await pass(1)]).toEqual(["flaky", "kept"]);
+    expect(await app.flakes()).toMatchObject([{ stage: "stopped", needsPerson: false, endedAt: expect.any(Date) }]);
+    await app.deliver(junit(FAILS), app.commit(source(2)));
+    await app.results(app.commit(source(3)), PASSES);
+    expect(await outcomesOf(app)).toEqual(["regression"]);
   });
 
   it.each([

@@ -1,15 +1,16 @@
 import type { Clone } from "@/lib/coverage/history/survey";
 import { forgeOf } from "@/lib/forge";
 import { db, type ReceivedResults, type Repository } from "@/lib/platform/database";
-import { recordFlakes } from "@/lib/records/after-merge/new-flakes";
+import { recordFlakes, withdrawFlakes } from "@/lib/records/after-merge/new-flakes";
 import { forgetOldCommits, recordDurations, saveTestedCommit } from "@/lib/records/after-merge/tested-commits";
 import type { Observation } from "@/lib/test-results/observations";
 import { unpackContent } from "@/lib/test-results/receive";
 import type { Mirror } from "@/lib/workspace/mirror";
 import { withoutDoubtfulFailures } from "./confirm-failures";
 import { followFailures } from "./follow-failures";
-import { newFlakes } from "./notice-flakes";
-import { type FailedRow, NO_OUTCOMES, withObservations } from "./outcomes";
+import { endMendedFlakes } from "./mended-flakes";
+import { disprovedFlakes, newFlakes } from "./notice-flakes";
+import { type FailedRow, NO_OUTCOMES, type RunOutcomes, withObservations } from "./outcomes";
 
 /** Well below the number of tested commits that are kept, so that none is deleted before it has been looked at. */
 const BATCH = 50;
@@ -43,6 +44,7 @@ export async function recordWaitingResults(
       signal?.throwIfAborted();
     }
     await followFailures(repositoryId, mirror, clone.config.testPaths, new Set(commits.values()));
+    await endMendedFlakes(repositoryId, clone);
     await forgetOldCommits(repositoryId);
     for (const report of reports) await settleReceipt(report, commits.get(report.commit));
   }
@@ -69,15 +71,19 @@ async function recordReport(
 ): Promise<void> {
   const { repositoryId, variant, branch, content, receivedAt } = report;
   if (!content) return;
-  const observations = await withoutDoubtfulFailures(clone.git, commit, unpackContent(content));
+  const unpacked = unpackContent(content);
+  const observations = await withoutDoubtfulFailures(clone.git, commit, unpacked);
   const key = { repositoryId, commit, variant };
   const tested = await db().testedCommit.findUnique({ where: { repositoryId_commit_variant: key } });
-  const before = tested ? { ...tested, failures: tested.failures as FailedRow[] } : NO_OUTCOMES;
-  const after = withObservations(before, observations);
+  const before = tested
+    ? { ...tested, failures: tested.failures as FailedRow[], runs: tested.runs as RunOutcomes[] }
+    : NO_OUTCOMES;
+  const after = withObservations(before, observations, unpacked.run);
   const flakes = await newFlakes(clone, commit, before, after);
   await db().$transaction(async (tx) => {
     await saveTestedCommit(tx, { ...key, ...after, branch: tested?.branch ?? branch, testedAt: receivedAt });
     await recordDurations(tx, durationsOf(observations));
+    await withdrawFlakes(tx, commit, disprovedFlakes(before, after));
     await recordFlakes(tx, repository, flakes, receivedAt);
   });
 }

@@ -51,10 +51,18 @@ export class Change {
     return files.some((file) => changed.has(file));
   }
 
-  /** Whether the test file or its helpers name any of these sources. Swift's `Cart+Tax.swift` extends `Cart`. */
+  /** Whether the test file or its helpers name any of these sources. */
   async namesAny(testFile: string, sources: string[]): Promise<boolean> {
     const words = await this.wordsReachedFrom(testFile);
-    return sources.some((file) => words.has(stemOf(file).replace(/\+.*/, "")));
+    return sources.some((file) => isNamed(file, words));
+  }
+
+  /** The changed sources that the test was written for, or that its file or its helpers name. */
+  async sourcesUnderTest(testFile: string, writtenFor: string[]): Promise<string[]> {
+    const sources = await this.sourcesFor(testFile);
+    if (sources.length === 0) return [];
+    const words = await this.wordsReachedFrom(testFile);
+    return sources.filter((file) => writtenFor.includes(file) || isNamed(file, words));
   }
 
   /** Whether the case changed, or any test code that it depends on. */
@@ -127,6 +135,11 @@ export class Change {
 function codePrint(file: string, text: string): string {
   const source = readTestSource(file, text);
   return source ? fingerprint(source.root) : text;
+}
+
+/** Swift's `Cart+Tax.swift` extends `Cart`. */
+function isNamed(source: string, words: Set<string>): boolean {
+  return words.has(stemOf(source).replace(/\+.*/, ""));
 }
 
 /** How other code names the file. An index stands for its folder. */

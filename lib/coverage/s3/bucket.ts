@@ -7,6 +7,7 @@ import { listProblems } from "@/lib/settings/problems";
 import { bucketErrorOf } from "./errors";
 
 const COMMIT_IN_KEY = /(?<![0-9a-f])[0-9a-f]{40}(?![0-9a-f])/i;
+const END_OF_TIME = new Date("9999-12-31");
 
 const given = z.string("is not set").trim().min(1, "is empty");
 
@@ -27,6 +28,20 @@ export interface StoredObject {
   version: string;
   modifiedAt: Date;
   sizeBytes: number;
+}
+
+interface Keys {
+  prefix: string;
+  suffix: string;
+}
+
+interface Surrounding {
+  before: StoredObject[];
+  after: StoredObject[];
+}
+
+function newestFirst(a: StoredObject, b: StoredObject): number {
+  return +b.modifiedAt - +a.modifiedAt || (a.key < b.key ? 1 : -1);
 }
 
 /** Only the keys that the worker was given are ever used: never the machine's profile or instance role. */
@@ -66,10 +81,18 @@ export class Bucket {
     private readonly abortSignal?: AbortSignal,
   ) {}
 
-  /** The newest objects, newest first. S3 lists only by name, so every page is read. */
-  async newest(count: number, { prefix, suffix }: { prefix: string; suffix: string }): Promise<StoredObject[]> {
+  /** The newest objects, newest first. */
+  async newest(count: number, keys: Keys): Promise<StoredObject[]> {
+    return (await this.around(END_OF_TIME, count, keys)).before;
+  }
+
+  /**
+   * The last `count` objects that were written up to a time, and the first `count` after it. Both are newest first, and
+   * `after` has all that are as new as its newest. S3 lists only by name, so every page is read.
+   */
+  async around(time: Date, count: number, { prefix, suffix }: Keys): Promise<Surrounding> {
     const { client, abortSignal } = this;
-    let newest: StoredObject[] = [];
+    let [before, after]: [StoredObject[], StoredObject[]] = [[], []];
     try {
       for await (const page of paginateListObjectsV2(
         { client },
@@ -78,14 +101,17 @@ export class Bucket {
       )) {
         for (const { Key: key, ETag, LastModified: modifiedAt, Size: sizeBytes = 0 } of page.Contents ?? []) {
           if (!key || !modifiedAt || key.endsWith("/") || !key.endsWith(suffix)) continue;
-          newest.push({ key, modifiedAt, sizeBytes, version: `${ETag} ${modifiedAt.toISOString()}` });
+          const version = `${ETag} ${modifiedAt.toISOString()}`;
+          (modifiedAt > time ? after : before).push({ key, modifiedAt, sizeBytes, version });
         }
-        newest = newest.sort((a, b) => +b.modifiedAt - +a.modifiedAt || (a.key < b.key ? 1 : -1)).slice(0, count);
+        before = before.sort(newestFirst).slice(0, count);
+        const last = after.sort(newestFirst).at(-count)?.modifiedAt ?? END_OF_TIME;
+        after = after.filter(({ modifiedAt }) => modifiedAt <= last);
       }
     } catch (error) {
       this.rethrow(error);
     }
-    return newest;
+    return { before, after };
   }
 
   /** The object's metadata. If that names no commit, a full hash in its key does. */

@@ -5,6 +5,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { db } from "@/lib/platform/database";
 import { useDatabase } from "@/tests/support/database";
 import { lcov, reportedRepository } from "@/tests/support/intake";
+import { listJobs } from "@/tests/support/queue";
 import { MEBIBYTE_OF_LCOV } from "@/tests/support/reports";
 import { junit, testedRepository } from "@/tests/support/test-results";
 import { pollBucket } from "./poll";
@@ -15,8 +16,8 @@ useDatabase();
 async function serveBucket(objects) {
   const downloads = [];
   const entries = objects.map(
-    ({ key, body, size = body.length }, index) =>
-      `<Contents><Key>${key}</Key><Size>${size}</Size><LastModified>2026-01-0${index + 1}T00:00:00Z</LastModified></Contents>`,
+    ({ key, body, size = body.length, time }, index) =>
+      `<Contents><Key>${key}</Key><Size>${size}</Size><LastModified>${time ?? `2026-01-0${index + 1}T00:00:00Z`}</LastModified></Contents>`,
   );
   const server = createServer(({ method, url, headers }, response) => {
     const object = objects.find(({ key }) => url.startsWith(`/reports/${key}`));
@@ -79,4 +80,22 @@ it("tells test results from coverage by their content, and reads each object onc
     { state: "refused", reason: expect.stringContaining("name the commit") },
   ]);
   expect(await app.failures()).toMatchObject([{ name: "adds", outcome: "failing" }]);
+});
+
+it("takes more objects than one poll holds in further polls, with the coverage report behind them", async () => {
+  const app = await testedRepository();
+  const objects = [0, 1, 1, 1, 1, 2, 3, 4].map((second, index) => ({
+    key: `${app.head()}/${index}`,
+    body: index === 0 ? lcov({ "src/cart.js": "10" }) : junit({ adds: "passed" }),
+    time: `2026-01-01T00:00:0${second}Z`,
+  }));
+  const downloads = await serveBucket(objects);
+  const poll = () => pollBucket(app.repository, { bucket: "reports", prefix: "", suffix: "" }, undefined, 2);
+
+  await poll();
+  expect(downloads).toHaveLength(5);
+  expect(await listJobs({ job: "poll-reports", repositoryId: app.id })).toHaveLength(1);
+  for (const _ of [1, 2, 3]) await poll();
+
+  expect(downloads).toEqual(objects.map(({ key }) => key));
 });

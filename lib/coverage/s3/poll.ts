@@ -1,5 +1,7 @@
 import { db, type Repository } from "@/lib/platform/database";
 import { CoverloopError, messageOf } from "@/lib/platform/errors";
+import { DAY_MS } from "@/lib/platform/time";
+import { enqueue } from "@/lib/queue/jobs";
 import { listProblems } from "@/lib/settings/problems";
 import type { Settings } from "@/lib/settings/settings";
 import { holdsResults, receiveStoredResults, takenResults } from "@/lib/test-results/from-bucket";
@@ -11,22 +13,27 @@ import { Bucket, type StoredObject } from "./bucket";
 
 /** Enough for the shards and merges between two polls; it also bounds what the first poll loads. */
 const NEWEST_REPORTS = 50;
-/** Test results come from every branch, and often as a file for each class. */
-const NEWEST_OBJECTS = 500;
+/** Test results often come as a file for each class, and only so many may wait for a worker. Another poll takes the rest. */
+const OBJECTS_PER_POLL = 500;
 /** A failing poll has one receipt, which goes when a poll works. */
 const FAILED_POLL = { source: "s3", digest: "failed poll" } as const;
 
 type Location = Settings["coverage"]["s3"];
 
 /** Takes in the bucket's new reports, of coverage and of test results. What keeps it from doing so is shown as the last report's state. */
-export async function pollBucket(repository: Repository, location: Location, signal?: AbortSignal): Promise<void> {
+export async function pollBucket(
+  repository: Repository,
+  location: Location,
+  signal?: AbortSignal,
+  count = OBJECTS_PER_POLL,
+): Promise<void> {
   const repositoryId = repository.id;
-  await db().repository.update({ where: { id: repositoryId }, data: { lastPollAt: new Date() } });
+  const { polledTo } = await db().repository.update({ where: { id: repositoryId }, data: { lastPollAt: new Date() } });
   let bucket: Bucket | undefined;
   try {
     if (!location.bucket) throw new CoverloopError("setup", "No bucket is named.", "Set coverage.s3.bucket.");
     bucket = new Bucket(location.bucket, signal);
-    await receiveNewObjects(repository, bucket, location);
+    await receiveNextObjects({ ...repository, polledTo }, bucket, location, count);
     await db().receivedReport.deleteMany({ where: { repositoryId, digest: FAILED_POLL.digest } });
   } catch (error) {
     signal?.throwIfAborted();
@@ -36,13 +43,35 @@ export async function pollBucket(repository: Repository, location: Location, sig
   }
 }
 
-async function receiveNewObjects(repository: Repository, bucket: Bucket, location: Location): Promise<void> {
-  const prefix = location.prefix.replace(/^\/+/, "");
-  const objects = await bucket.newest(NEWEST_OBJECTS, { prefix, suffix: location.suffix });
-  if (objects.length === 0) {
-    const cause = `Nothing in the bucket ${bucket.name} matches ${prefix}*${location.suffix}.`;
+/** Goes on where the last poll ended. It looks back too, since a slow upload is dated by its start. */
+async function receiveNextObjects(
+  repository: Repository,
+  bucket: Bucket,
+  location: Location,
+  count: number,
+): Promise<void> {
+  const repositoryId = repository.id;
+  const keys = { prefix: location.prefix.replace(/^\/+/, ""), suffix: location.suffix };
+  const dayBeforeNewest = async (): Promise<Date> =>
+    new Date(Number((await bucket.newest(1, keys))[0]?.modifiedAt ?? Date.now()) - DAY_MS);
+  const since = repository.polledTo ?? (await dayBeforeNewest());
+  const { before, after } = await bucket.around(since, count, keys);
+  if (before.length + after.length === 0) {
+    const cause = `Nothing in the bucket ${bucket.name} matches ${keys.prefix}*${keys.suffix}.`;
     throw new CoverloopError("setup", cause, "Check coverage.s3.prefix and coverage.s3.suffix.");
   }
+  await receiveObjects(repository, bucket, [...after, ...before], since);
+  await db().repository.update({ where: { id: repositoryId }, data: { polledTo: after[0]?.modifiedAt ?? since } });
+  if (after.length >= count) await enqueue(db(), repository, "poll-reports", { repositoryId }, { priority: 1 });
+}
+
+/** The objects are newest first. No poll has looked at those from after `since`. */
+async function receiveObjects(
+  repository: Repository,
+  bucket: Bucket,
+  objects: StoredObject[],
+  since: Date,
+): Promise<void> {
   const digestFor = ({ key, version }: StoredObject): string => digestOf(bucket.name, key, version);
   const receipts = await db().receivedReport.findMany({
     where: { repositoryId: repository.id, digest: { in: objects.map(digestFor) } },
@@ -53,8 +82,10 @@ async function receiveNewObjects(repository: Repository, bucket: Bucket, locatio
 
   const [reports, newResults]: [StoredObject[], StoredObject[]] = [[], []];
   for (const object of objects.filter((each) => !results.has(digestFor(each)))) {
-    if (reports.length === NEWEST_REPORTS) break;
-    (!seen.has(digestFor(object)) && (await holdsResults(bucket, object)) ? newResults : reports).push(object);
+    const hasRoom = reports.length < NEWEST_REPORTS;
+    if (!hasRoom && object.modifiedAt <= since) break;
+    if (!seen.has(digestFor(object)) && (await holdsResults(bucket, object))) newResults.push(object);
+    else if (hasRoom) reports.push(object);
   }
 
   const unseen = [];

@@ -9,7 +9,7 @@ export const FlakeView = NamedCase.extend({
   commit: z.string().describe("The case both passed and failed on it."),
   message: z.string().describe("Why it failed."),
   seenAt: z.date(),
-  endedAt: z.date().nullable().describe("When the case was fixed, changed or removed."),
+  endedAt: z.date().nullable().describe("When the case was fixed, changed or removed, or stopped flaking."),
   stage: z.enum(["waiting", "reproducing", "fixing", "removing", "fixed", "removed", "stopped"]),
   reason: z
     .string()

@@ -15,6 +15,11 @@ export const UNSETTLED: Prisma.FlakeWhereInput = {
   OR: [{ endedAt: null }, { stage: { in: ["waiting", "reproducing", "fixing", "removing"] } }],
 };
 
+export const WITH_CASE = {
+  case: { include: { afterMerge: { select: { pullRequest: { select: { paths: true } } } } } },
+} satisfies Prisma.FlakeInclude;
+export type FlakeWithCase = Prisma.FlakeGetPayload<{ include: typeof WITH_CASE }>;
+
 export type FlakeChange = Pick<Flake, "stage" | "reason"> &
   Partial<Pick<Flake, "needsPerson" | "runId" | "whyRemove" | "setbacks" | "askedBy" | "endedAt">>;
 

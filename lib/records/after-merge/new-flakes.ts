@@ -39,3 +39,11 @@ export async function recordFlakes(
   await refreshAfterMerge(tx, [...new Set(started.map(({ testCase }) => testCase.pullRequestId))]);
   await enqueue(tx, repository, "fix-flakes", { repositoryId });
 }
+
+/** Deletes what was taken for these cases' flakes on the commit, unless a run has begun on it. */
+export async function withdrawFlakes(tx: Transaction, commit: string, caseIds: number[]): Promise<void> {
+  if (caseIds.length === 0) return;
+  await tx.flake.deleteMany({ where: { commit, caseId: { in: caseIds }, runId: null, endedAt: null } });
+  const cases = await tx.mergedCase.findMany({ where: { id: { in: caseIds } }, select: { pullRequestId: true } });
+  await refreshAfterMerge(tx, [...new Set(cases.map(({ pullRequestId }) => pullRequestId))]);
+}

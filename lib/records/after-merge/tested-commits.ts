@@ -1,6 +1,6 @@
 import { db, type Prisma, type TestedCommit, type Transaction } from "@/lib/platform/database";
 
-export type RecentCommit = Omit<TestedCommit, "passedRows">;
+export type RecentCommit = Omit<TestedCommit, "passedRows" | "runs">;
 
 /** A commit that is tested in three variants takes three of these. */
 export const KEPT_COMMITS = 500;
@@ -17,7 +17,8 @@ export async function saveTestedCommit(tx: Transaction, values: Prisma.TestedCom
 
 /** In the order in which their first results came. */
 export function loadRecentCommits(repositoryId: string): Promise<RecentCommit[]> {
-  return db().testedCommit.findMany({ where: { repositoryId }, omit: { passedRows: true }, orderBy: { id: "asc" } });
+  const omit = { passedRows: true, runs: true } as const;
+  return db().testedCommit.findMany({ where: { repositoryId }, omit, orderBy: { id: "asc" } });
 }
 
 export async function forgetOldCommits(repositoryId: string): Promise<void> {

@@ -159,7 +159,8 @@ it("writes workflows that pass actionlint", async () => {
       reject: false,
     });
 
-    expect(workflows).toHaveLength(4);
+    // `make` writes no report of its tests, so there are no results to send.
+    expect(workflows).toHaveLength(files[".coverloop.yml"] ? 4 : 5);
     expect([exitCode, all]).toEqual([0, ""]);
   }
 });

@@ -28,6 +28,8 @@ export interface Language<Id extends LanguageId = LanguageId> {
 
   /** The test cases in a file, including those that a runner would not find. */
   cases(code: Code): TestCase[];
+  /** The tests that lie inside a file of the app, each as a text that a formatter does not change. */
+  inlineTests(code: Code): string[];
   /** The assertion that this node makes, if it makes one. */
   assertionAt(node: Node, code: Code): Assertion | undefined;
   /** Whether `outer`, which contains the assertion, keeps a failure of it from failing the test. */
@@ -57,6 +59,8 @@ export interface Language<Id extends LanguageId = LanguageId> {
   clockReads: RegExp[];
   /** Each matches code that reads an environment variable. */
   environmentReads: RegExp[];
+  /** Each matches, with the flag `g`, the comments that change how all the tests of a file are run. */
+  fileDirectives: RegExp[];
 
   /** A pattern for `git grep -E` that finds the definition of a function. `names` are joined with `|`. */
   definitionOf(names: string): string;

@@ -8,7 +8,7 @@ import { readOwners } from "./code-owners";
 
 const MAX_AUTHORS = 10;
 
-/** Groups of people who could review a file, the best group first. Nothing is looked up until it is needed. */
+/** Groups of people who could review some files, the best group first. Nothing is looked up until it is needed. */
 export class Candidates {
   private owners?: Promise<(file: string) => string[]>;
 
@@ -17,12 +17,12 @@ export class Candidates {
     private readonly people: People,
   ) {}
 
-  /** Each author alone, then the code owners, then the fallback team. */
-  async *groupsFor(file: string): AsyncGenerator<string[]> {
+  /** Each author alone, file by file, then the code owners, then the fallback team. */
+  async *groupsFor(files: string[]): AsyncGenerator<string[]> {
     const { mirror, tip, settings } = this.opened;
-    for (const login of await this.authors(file)) yield [login];
+    for (const file of files) for (const login of await this.authors(file)) yield [login];
     this.owners ??= readOwners(mirror.git, tip);
-    yield await this.loginsOf((await this.owners)(file));
+    for (const file of files) yield await this.loginsOf((await this.owners)(file));
     if (settings.reviewers.fallbackTeam) yield await this.people.membersOf(settings.reviewers.fallbackTeam);
   }
 

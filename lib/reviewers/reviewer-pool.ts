@@ -44,7 +44,7 @@ export class ReviewerPool {
 
   /** The best candidate with room; within a group, the least busy. Where the forge has no accounts, it is the admin. */
   async choose(
-    paths: string[],
+    files: string[],
     except: string[] = [],
     maxOpen = this.opened.settings.reviewers.maxOpen,
   ): Promise<ReviewerChoice> {
@@ -54,7 +54,7 @@ export class ReviewerPool {
       return except.includes(LOCAL_ADMIN) ? { status: "nobody" } : { status: "chosen", reviewer: LOCAL_ADMIN };
     }
     let someoneLacksRoom = false;
-    for await (const group of this.candidates.groupsFor(paths[0] ?? "")) {
+    for await (const group of this.candidates.groupsFor(files)) {
       for (const login of group.toSorted((a, b) => this.loadOf(a) - this.loadOf(b))) {
         const reviewer = await forge.people?.eligible(login);
         if (!reviewer || except.includes(reviewer)) continue;
@@ -67,13 +67,13 @@ export class ReviewerPool {
 
   /** The best candidate who is not away, however many reviews they have. */
   async owner(paths: string[]): Promise<string | null> {
-    const choice = await this.choose(paths, [], Number.POSITIVE_INFINITY);
+    const choice = await this.choose(paths.slice(0, 1), [], Number.POSITIVE_INFINITY);
     return choice.status === "chosen" ? choice.reviewer : null;
   }
 
   /** Counts a review that is still to come, in this pool alone. */
   async pencilIn(paths: string[]): Promise<ReviewerChoice> {
-    const choice = await this.choose(paths);
+    const choice = await this.choose(paths.slice(0, 1));
     if (choice.status === "chosen") this.loads.set(choice.reviewer.toLowerCase(), this.loadOf(choice.reviewer) + 1);
     return choice;
   }

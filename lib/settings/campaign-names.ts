@@ -4,6 +4,8 @@ export type PresetName = (typeof PRESET_NAMES)[number];
 
 /** The campaign whose runs refactor the app to clear a blocker. Only the first of their files gets tests. */
 export const UNBLOCK_CAMPAIGN = "unblock";
+/** Its pull requests carry this label in the place of `labels.generated`. */
+export const APP_CHANGE_LABEL = "app-change";
 
 export const FIX_FLAKE_CAMPAIGN = "fix-flaky-test";
 export const REMOVE_FLAKE_CAMPAIGN = "remove-flaky-test";

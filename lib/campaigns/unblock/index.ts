@@ -1,7 +1,7 @@
 import path from "node:path";
 import { testFilesFor } from "@/lib/languages/test-placement";
 import { abridge, codeBlock, codeSpan, paragraphs } from "@/lib/platform/text";
-import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
+import { APP_CHANGE_LABEL, UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { describeTarget } from "@/lib/verification/describe-evidence";
 import type { Assignment, Campaign, Start } from "../campaign";
 import { testingSkill } from "../testing-skill";
@@ -27,7 +27,7 @@ export const unblock: Campaign = {
   disclosure:
     "This changes the app itself. An AI agent refactored it to let tests in, and wrote the tests. No person has reviewed it yet.",
   dryRunAction: "would refactor",
-  labels: ["app-change"],
+  labels: [APP_CHANGE_LABEL],
   commands: {},
   exampleFiles,
   measuresStrength: true,

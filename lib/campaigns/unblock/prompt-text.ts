@@ -8,7 +8,7 @@ export const RULES = `- The app must behave exactly as before. Add a seam and no
 - Where it costs no more, choose a seam that serves the other blocked files too.
 - Of the app, change only the files named below. Delete none, and leave build, lint and CI settings alone.
 - Leave the logic in the file under test. Faults that you take out of it count as missed.
-- Put your tests, mocks and fakes in new files. Change no test, double or fixture that exists. The whole suite must pass on the refactored app without your new files.
+- Put your tests, mocks and fakes in new files. Change no test, double or fixture that exists, and no doctest or in-source test. The whole suite must pass on the refactored app without your new files.
 ${TEST_RULES}
 - Begin your closing words with how a test uses the seam. They are passed to the agents that test the other blocked files.`;
 

@@ -1,9 +1,11 @@
 import { testCodeMatcher } from "@/lib/languages/test-files";
+import { readTestSource } from "@/lib/languages/test-source";
 import { codeSpan } from "@/lib/platform/text";
 import { isProjectFile } from "@/lib/toolchains/project-files";
 import type { ProofRequest } from "@/lib/verification/proof/request";
 import type { Failure } from "@/lib/verification/verdict";
 import { applyPatch, binaryPatch, changedFiles, createCommit, type FileChange } from "@/lib/workspace/changes";
+import type { Git } from "@/lib/workspace/git";
 import { importsTestCode } from "./loaded-tests";
 
 /** With a fixed date, rounds that share a refactoring share its commit, and so its measured coverage. */
@@ -14,6 +16,13 @@ const NO_REFACTORING: Failure = {
   code: "no-change",
   message:
     "The change refactors none of the named files. If they are not enough, or the file can be tested as it is, report that as your blocker.",
+};
+
+const INLINE_TESTS_CHANGED: Failure = {
+  stage: "guard",
+  code: "existing-test-changed",
+  message:
+    "The doctests or in-source tests of this file have changed. Put them back as they were, and write yours in a new file.",
 };
 
 export interface Refactoring {
@@ -56,7 +65,17 @@ export async function splitChange({ commands, base, head, sources }: ProofReques
   if (failures.length > 0) return failures;
   const files = sources.filter((source) => changes.some(({ path }) => path === source));
   if (files.length === 0) return [NO_REFACTORING];
+  for (const path of files) {
+    if ((await inlineTestsAt(git, base, path)) !== (await inlineTestsAt(git, head, path)))
+      failures.push({ ...INLINE_TESTS_CHANGED, path });
+  }
+  if (failures.length > 0) return failures;
 
   const tree = await applyPatch(git, base, await binaryPatch(git, base, head, files));
   return { files, commit: await createCommit(git, { tree, parents: [base], message: "Refactor", date: ANY_DATE }) };
+}
+
+async function inlineTestsAt(git: Git, commit: string, file: string): Promise<string> {
+  const source = readTestSource(file, (await git.readFile(commit, file)) ?? "");
+  return JSON.stringify(source?.language.inlineTests(source).sort() ?? []);
 }

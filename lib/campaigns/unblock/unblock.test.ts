@@ -8,6 +8,7 @@ import { BLOCKED_FILES, CLOCK, OLD_TEST, REFACTORING, SALE, SALE_TEST, SHOP } fr
 import { committedChange } from "@/tests/support/committed-change";
 import { gitRepository } from "@/tests/support/git";
 import { unblock } from ".";
+import { weakerThan } from "./earlier-faults";
 import { importsTestCode } from "./loaded-tests";
 import { countLostFaults, withLostFaults } from "./lost-faults";
 import { refusalOfFiles, whyNotAppCode } from "./named-files";
@@ -95,6 +96,32 @@ describe("a change", () => {
     expect([outcome, failures.map((failure) => failure.code)]).toEqual(["failed", [code]]);
   });
 
+  const DOCTEST = 'def hour():\n    """The hour.\n\n    >>> hour() < 24\n    True\n    """\n    return now()\n';
+  const IN_SOURCE = `export const hour = () => now();
+if (import.meta.vitest) {
+  it("is early", () => expect(hour()).toBeLessThan(24));
+}
+`;
+
+  it.each([
+    ["clock.py", "now()", "clock.now()", DOCTEST, false],
+    ["clock.py", "The hour.", "The clock's hour.", DOCTEST, false],
+    ["clock.py", /\n/g, "\r\n", DOCTEST, false],
+    ["clock.py", "True", "False", DOCTEST, true],
+    ["clock.py", "24", "24  # doctest: +SKIP", DOCTEST, true],
+    ["clock.ts", "now()", "clock.now()", IN_SOURCE, false],
+    ["clock.ts", /"/g, "'", IN_SOURCE, false],
+    ["clock.ts", "24", "25", IN_SOURCE, true],
+    ["clock.ts", /if.*/s, "", IN_SOURCE, true],
+  ])("leaves the tests inside %s as they are: %s to %j", async (file, from, to, text, isRefused) => {
+    const { git, base, head } = committedChange({ [file]: text }, { [file]: text.replace(from, to) });
+    const commands = { workspace: { git }, config: { testPaths: [] } };
+
+    expect(await splitChange({ commands, base, head, sources: [file] })).toMatchObject(
+      isRefused ? [{ code: "existing-test-changed", path: file }] : { files: [file] },
+    );
+  });
+
   it("is not verified once the proof level has been lowered", async () => {
     const settings = Settings.parse({ verification: { level: "tests" } });
 
@@ -137,6 +164,29 @@ describe("lost faults", () => {
     expect(withLostFaults(strength, 5)).toMatchObject({ caught: 10, possible: 15 });
     expect(withLostFaults({ ...strength, sample }, 50)).toMatchObject({ possible: 15, sample: { of: 150 } });
     expect(withLostFaults(null, 3)).toMatchObject({ caught: 0, possible: 3 });
+  });
+});
+
+describe("a repair", () => {
+  /** One letter for each fault's code. A capital is caught. */
+  const evidenceOf = (letters, firstLine, sample) => {
+    const mutants = [...letters].map((letter, index) => ({
+      ...{ path: "a.js", line: firstLine + index, original: "", mutated: letter.toLowerCase() },
+      outcome: /[A-Z]/.test(letter) ? "killed" : "survived",
+    }));
+    return { mutants, strength: { caught: letters.replace(/[a-z]/g, "").length, possible: letters.length, sample } };
+  };
+  const SAMPLE = { of: 100, marginPercent: 9, cause: "time" };
+
+  it.each([
+    ["ABc", "ABc", null, 0],
+    ["aAa", "aAa", null, 0],
+    ["ABc", "Abc", SAMPLE, 1],
+    ["ABc", "Axc", null, 1],
+    ["ABc", "Axc", SAMPLE, 0],
+    ["ABc", "Ac", null, 0],
+  ])("from %s to %s on moved lines, in the sample %j, has %i failures", (before, after, sample, failures) => {
+    expect(weakerThan(evidenceOf(before, 1, sample), evidenceOf(after, 2, sample))).toHaveLength(failures);
   });
 });
 

@@ -14,6 +14,7 @@ import { isStrongEnough } from "@/lib/verification/proof/score";
 import { type Evidence, emptyEvidence, type Failure, type Verdict } from "@/lib/verification/verdict";
 import { guardFirst, NO_BETTER, type VerificationRequest } from "@/lib/verification/verify-change";
 import { describeFailure } from "@/lib/workspace/commands";
+import { onCurrentLines, weakerThan } from "./earlier-faults";
 import { countLostFaults, withLostFaults } from "./lost-faults";
 import { CHECKS, GOAL } from "./prompt-text";
 import { type Refactoring, splitChange } from "./split-change";
@@ -38,7 +39,7 @@ export function requireFullProof({ verification: { level, mutants } }: Settings)
  * have new callers of the code.
  */
 export async function verifyRefactoring(request: VerificationRequest): Promise<Verdict> {
-  const { commands, settings, base, head, sources, best, judge, onStep } = request;
+  const { commands, settings, base, head, sources, best, floor, judge, onStep } = request;
   requireFullProof(settings);
   const failed = (failures: Failure[], evidence = emptyEvidence("full")): Verdict => ({
     outcome: "failed",
@@ -56,6 +57,8 @@ export async function verifyRefactoring(request: VerificationRequest): Promise<V
     sources: sources.slice(0, 1),
     baseline: undefined,
     renews: undefined,
+    // The proof would compare the faults by their lines, which may have moved. They are compared after it instead.
+    floor: floor && { ...floor, mutants: [] },
   };
   const { failures, unchecked } = await guardFirst(ofTests);
   if (failures.length > 0) return failed(failures);
@@ -86,9 +89,9 @@ export async function verifyRefactoring(request: VerificationRequest): Promise<V
     copies: findCopies((await readNewTests(ofTests)).cases, proof.evidence.behaviours),
     unchecked,
   };
-  const weak = belowThreshold(request, evidence, lostFaults);
+  const weak = [...belowThreshold(request, evidence, lostFaults), ...(floor ? weakerThan(floor, evidence) : [])];
   if (weak.length > 0) return failed(weak, evidence);
-  if (best && !improvesOn(evidence, best)) return failed([NO_BETTER], evidence);
+  if (best && !improvesOn(evidence, onCurrentLines(best, evidence))) return failed([NO_BETTER], evidence);
 
   onStep("Asking the judge");
   const { reason, ...judgeVerdict } = await judgeChange({

@@ -28,6 +28,7 @@ export const kotlin: Language<"kotlin"> = {
   faults,
 
   cases,
+  inlineTests: () => [],
   assertionAt,
   swallows,
   skips,
@@ -48,6 +49,7 @@ export const kotlin: Language<"kotlin"> = {
   testLibraries: [],
   clockReads: [/\b(Date|System\.(currentTimeMillis|nanoTime))\(\)/],
   environmentReads: [/\bgetenv\b/],
+  fileDirectives: [],
 
   definitionOf: (names) => `fun +([^(=]*[ .])?(${names}) *\\(`,
   heirOf: (name) => `(^|[:,.]|extends|implements)[[:space:]]*${name} *([(<{,]|by |$)`,

@@ -4,6 +4,7 @@ import type { Language } from "../language";
 import { assertionAt, swallows } from "./assertions";
 import { cases, frameworks, sharedSuites } from "./cases";
 import { files, layers } from "./conventions";
+import { doctests } from "./doctests";
 import { faults } from "./faults";
 import { grammar } from "./grammar";
 import { logic } from "./kinds";
@@ -29,6 +30,7 @@ export const python: Language<"python"> = {
   faults,
 
   cases,
+  inlineTests: doctests,
   assertionAt,
   swallows,
   skips,
@@ -49,6 +51,7 @@ export const python: Language<"python"> = {
   testLibraries: [/^(pytest|unittest)\b/],
   clockReads: [/\btime\.(time|monotonic)\(\)/],
   environmentReads: [/\b(os\.environ|getenv)\b/],
+  fileDirectives: [/^(.*\r?\n)?[ \t]*#.*coding[:=].*/g],
 
   definitionOf: (names) => `def +(${names}) *[[(]`,
   heirOf: (name) => `class +[[:alnum:]_]+ *\\((.*[ ,.])?${name}[],) []|^ +${name},?$`,

@@ -30,6 +30,7 @@ export const swift: Language<"swift"> = {
   faults,
 
   cases,
+  inlineTests: () => [],
   assertionAt,
   swallows,
   skips,
@@ -50,6 +51,7 @@ export const swift: Language<"swift"> = {
   testLibraries: [/^(XCTest|Testing|Quick)\b/],
   clockReads: [/\bDate\(\)/],
   environmentReads: [/\b(getenv|processInfo\.environment)\b/],
+  fileDirectives: [],
 
   definitionOf: (names) => `func +(${names}) *[(<]`,
   heirOf: null,

@@ -167,6 +167,13 @@ export function cases(code: Code): TestCase[] {
   });
 }
 
+/** Vitest's in-source tests. */
+export function inlineTests({ nodes }: Code): string[] {
+  return nodes
+    .filter(({ kind, parts }) => kind === "if_statement" && /^\(\s*import\.meta\.vitest\b/.test(parts[0]?.text ?? ""))
+    .map((block) => fingerprint(block));
+}
+
 export function sharedSuites(code: Code, cases: TestCase[]): SharedSuites {
   return { declared: holdersOf(code, cases), uses: calledOutsideCases(code, cases) };
 }

@@ -2,7 +2,7 @@ import { ownReturns } from "../code/kinds";
 import { importOfModule } from "../code/searches";
 import type { Language } from "../language";
 import { assertionAt, swallows } from "./assertions";
-import { cases, frameworks, sharedSuites } from "./cases";
+import { cases, frameworks, inlineTests, sharedSuites } from "./cases";
 import { isVirtualAt } from "./clocks";
 import { files, layers } from "./conventions";
 import { faults } from "./faults";
@@ -31,6 +31,7 @@ export const typescript: Language<"typescript"> = {
   faults,
 
   cases,
+  inlineTests,
   assertionAt,
   swallows,
   skips,
@@ -51,6 +52,7 @@ export const typescript: Language<"typescript"> = {
   testLibraries: [/^(vitest|@jest\/globals|node:test)\b/],
   clockReads: [/\b(Date\.now|performance\.now|Date)\(\)/],
   environmentReads: [/\b(process\.env|import\.meta\.env|Deno\.env)\b/],
+  fileDirectives: [/@((vitest|jest)-environment(-options)?|module-tag|jsx(Frag|Runtime|ImportSource)?)\s+.+/g],
 
   definitionOf: (names) =>
     `(function\\*? +|(const|let|var) +|exports\\.|^[[:space:]]+(async +|static +)*)(${names}) *([=:<]|\\(.*\\{)|function +(${names})\\(`,

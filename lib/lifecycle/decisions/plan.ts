@@ -1,4 +1,5 @@
 import { isDryRun } from "@/lib/forge";
+import { filesToReview } from "@/lib/reviewers/files-to-review";
 import type { Observation } from "../pulls/observe";
 import { failureLog, knownFailureLog } from "../quality/failure-log";
 import { excuseUnrelatedTests } from "../quality/unrelated-tests";
@@ -47,7 +48,7 @@ async function withReviewer(
   const { action, cause } = decision;
   // The classifier may have chosen another action for the same cause.
   if (cause.insteadOf || (cause.code !== "no-reviewer" && cause.code !== "silent-reviewer")) return { decision };
-  const choice = await pool.choose(pullRequest.paths, pullRequest.assigned);
+  const choice = await pool.choose(await filesToReview(pullRequest), pullRequest.assigned);
   if (choice.status === "chosen") {
     const { reviewer } = choice;
     return { reviewer, decision: { ...decision, cause: { ...cause, reviewer } } };

@@ -69,9 +69,18 @@ async function whyNotOwnFile(scope: Scope, after: TestSource | null): Promise<st
   const unlisted = await unlistedTests(git, base, before.source);
   if (unlisted[0] && (newHooks.length > 0 || changed.some((piece) => mayServe(unlisted, piece, added))))
     return `A person's tests run from line ${unlisted[0].line}, and may rely on any hook or helper of this file. Put those back, and make the change inside the flaky case or in a new helper.`;
+  const hasPersonsTests = unlisted.length > 0 || before.source.cases.some((testCase) => !isOurs(scope, testCase));
+  if (hasPersonsTests && after && directivesOf(before.source) !== directivesOf(after))
+    return "A directive that holds for the whole file, such as `@vitest-environment`, was added, changed or removed. It also applies to a person's tests, so put it back as it was.";
 
   const users = await filesUsing(git, base, before.source, changed);
   return whyShared(scope, [...users, ...(after ? await filesUsing(git, base, after, newHooks) : [])]);
+}
+
+/** The whole text is searched, since Vitest reads a directive wherever it stands. */
+function directivesOf({ language, text }: TestSource): string {
+  const found = language.fileDirectives.flatMap((directive) => text.match(directive) ?? []);
+  return found.map((each) => each.trim()).join("\n");
 }
 
 function supportOnlyIn(source: TestSource, other: TestSource | null): Support[] {

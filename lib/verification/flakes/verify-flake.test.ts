@@ -69,6 +69,10 @@ it.each([
   ["a value that such a helper uses", edit("SIZE = 2", "SIZE = 1 + 1"), "outside-case"],
   ["the hooks", edit("beforeEach(", "beforeEach(() => vi.useFakeTimers());\nbeforeEach("), "outside-case"],
   ["the environment", edit("const SIZE", 'process.env.TZ = "UTC";\nconst SIZE'), "outside-case"],
+  ["a comment", edit("const SIZE", "// Two items.\n$&"), "judged"],
+  // With a plain space, Vitest would take the directive for this file's own.
+  ["the file's directives", { [PATH]: `// @vitest-environment\u0020jsdom\n${TESTS}` }, "outside-case"],
+  ["them from inside the case", edit("  const cart", "  /** @jest-environment\u0020jsdom */\n$&"), "outside-case"],
   ["a double of a person's test", { "test/fakes/cart.ts": "export const makeCart = () => [1];\n" }, "outside-case"],
   ["a set-up file", { ...FIX, "test/setup.ts": 'process.env.TZ = "UTC";\n' }, "outside-case"],
   ["the source", { "src/cart.ts": "export const day = 2;\n" }, "outside-case,production-edit"],
@@ -83,9 +87,11 @@ it.each([
   expect(await verified(fixFlakyTest, after)).toBe(outcome);
 });
 
-it("lets a fix change a double only if all the cases that could use it are ours", async () => {
+it("lets a fix change a double or a directive only if all the cases that could use it are ours", async () => {
   const after = { "test/fakes/clock.ts": CLOCK.replace("{ now }", "{ now: 0 }") };
+  const directive = { [PATH]: `// @vitest-environment\u0020jsdom\n${TESTS}` };
 
+  expect(await verified(fixFlakyTest, directive, { ours: ["also ours", "a person's"] })).toBe("judged");
   expect(await verified(fixFlakyTest, after, { ours: ["also ours", "a person's"] })).toBe("judged");
   expect(await verified(fixFlakyTest, after)).toBe("outside-case");
 });

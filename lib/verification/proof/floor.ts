@@ -21,7 +21,7 @@ export function belowTestFloor(evidence: Evidence, floor: Evidence | undefined):
 }
 
 /** Only faults that were tried both times count, since neither a lower setting nor a slower machine is the repair's doing. */
-export function belowFaultFloor({ evidence: { mutants }, floor }: Proof): Failure[] {
+export function belowFaultFloor({ evidence: { mutants }, floor }: Pick<Proof, "evidence" | "floor">): Failure[] {
   const keyOf = ({ path, line, mutated }: FaultResult): string => `${path}:${line}:${mutated}`;
   const earlier = new Map(floor?.mutants.map((fault) => [keyOf(fault), isCaught(fault)]));
   const lost = mutants.filter((fault) => isMissed(fault) && earlier.get(keyOf(fault)) === true);

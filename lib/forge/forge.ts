@@ -90,8 +90,10 @@ export interface ForgePullRequest {
   /** When a person last did something on the pull request, including reopening it. */
   lastActivityAt: Date | null;
   reopened?: boolean;
-  /** The person who closed it, if one did. */
+  /** The person in whose name it was closed, if any. */
   closedBy: string | null;
+  /** What happened to its base at the moment when it was closed. The forge may have closed it for that reason. */
+  closedAsBaseWas?: "deleted" | "force-pushed";
   closeComment: string | null;
 }
 

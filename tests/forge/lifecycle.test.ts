@@ -250,6 +250,13 @@ describe("on GitHub alone", () => {
   it.each([
     ["was deleted", (site) => site.deleteBranch("release")],
     [
+      "was deleted",
+      (site) => {
+        site.deleteBranch("release");
+        site.push("release", { "version.txt": "2" });
+      },
+    ],
+    [
       "was replaced",
       ({ remote }) => {
         remote.setBranch("release", remote.bare.commitFiles(null, { "new.txt": "" }, "bob@example.com"), "bob");
@@ -270,5 +277,19 @@ describe("on GitHub alone", () => {
       closeComment: expect.stringContaining(words),
     });
     expect(await site.cooldowns()).toEqual([]);
+  });
+
+  it.each([
+    ["renamed", (site) => site.remote.renameDefaultBranch("trunk")],
+    ["replaced", (site) => site.replaceMain({ ".coverloop.yml": CONFIG, [SOURCE]: CART })],
+  ])("keeps a person's rejection when the base is %s before Coverloop has seen it", async (_, loseBase) => {
+    const site = await opened();
+    site.remote.close(site.remote.pulls[0], "alice");
+    loseBase(site);
+
+    await site.settle();
+
+    expect(await site.record()).toMatchObject({ state: "closed", closedBy: "alice", closeReason: "rejected" });
+    expect(await site.cooldowns()).toMatchObject([{ path: SOURCE }]);
   });
 });

@@ -1,8 +1,9 @@
 import { paragraphs } from "@/lib/platform/text";
+import { MINUTE_MS } from "@/lib/platform/time";
 import type { ForgePullRequest, GivenVerdict, RepairLabel, Review } from "../forge";
 import { isPerson } from "./accounts";
 import { canWrite } from "./people";
-import type { PullRequestNode, ReviewEvent, ReviewNode, ThreadNode } from "./pull-request-query";
+import type { PullRequestNode, ReviewEvent, ReviewNode, ThreadNode, TimelineNode } from "./pull-request-query";
 import type { Repo } from "./repo";
 import { isBlocking } from "./review-bots";
 
@@ -18,6 +19,7 @@ type Conversation = Pick<
   | "lastActivityAt"
   | "reopened"
   | "closedBy"
+  | "closedAsBaseWas"
   | "closeComment"
 >;
 
@@ -36,9 +38,8 @@ export async function conversationOf(repo: Repo, node: PullRequestNode): Promise
   const closing = node.timelineItems.nodes.findLast(
     ({ __typename }) => __typename === "ClosedEvent" || __typename === "ReopenedEvent",
   );
-  // Deleting the base branch closes a pull request in the deleter's name, but that is not a rejection.
-  const closedBy =
-    node.state === "CLOSED" && node.baseRef && closing && isPerson(repo, closing.actor) ? closing.actor.login : null;
+  const isClosed = node.state === "CLOSED" && closing !== undefined;
+  const closedBy = isClosed && isPerson(repo, closing.actor) ? closing.actor.login : null;
   const lastWords = byPeople.findLast(({ actor, body }) => body && actor?.login === closedBy)?.body;
 
   return {
@@ -65,10 +66,29 @@ export async function conversationOf(repo: Repo, node: PullRequestNode): Promise
     lastActivityAt: lastActivity ? new Date(lastActivity) : null,
     reopened: closing?.__typename === "ReopenedEvent",
     closedBy,
+    closedAsBaseWas: isClosed ? baseLossAround(closing, node) : undefined,
     // The next agent on the file reads this comment, so its author needs write access. Triage access is enough to
     // close.
     closeComment: closedBy && lastWords && (await canWrite(repo, closedBy)) ? lastWords : null,
   };
+}
+
+const BASE_LOSSES: Record<string, ForgePullRequest["closedAsBaseWas"]> = {
+  BaseRefDeletedEvent: "deleted",
+  BaseRefForcePushedEvent: "force-pushed",
+};
+
+/**
+ * GitHub notes the close and its cause as two events, moments apart. The base as it is now says nothing, because it may
+ * have been renamed or restored since.
+ */
+function baseLossAround(
+  closing: TimelineNode,
+  { lastBaseChange }: PullRequestNode,
+): ForgePullRequest["closedAsBaseWas"] {
+  const [change] = lastBaseChange.nodes;
+  const isTogether = change && Math.abs(Date.parse(change.createdAt) - Date.parse(closing.createdAt)) <= MINUTE_MS;
+  return isTogether ? BASE_LOSSES[change.__typename] : undefined;
 }
 
 const VERDICTS: Record<string, Review["verdict"]> = {

@@ -62,7 +62,7 @@ export interface PullRequestNode {
   latestReviews: Page<ReviewNode>;
   reviewThreads: Page<ThreadNode>;
   timelineItems: { nodes: TimelineNode[] };
-  lastBaseChange: { nodes: { createdAt: string }[] };
+  lastBaseChange: { nodes: { __typename: string; createdAt: string }[] };
   lastForcePush: { nodes: { createdAt: string }[] };
 }
 
@@ -93,11 +93,15 @@ const fields = (namesTeams: boolean): string => `
   reviewRequests(first: 100) { nodes { asCodeOwner requestedReviewer {
     __typename ... on User { login } ${namesTeams ? "... on Team { combinedSlug }" : ""} } } }
   ${(Object.keys(PAGED) as Paged[]).map((name) => paged(name, "first: 20")).join("\n")}
-  lastBaseChange: timelineItems(last: 1, itemTypes: [BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT, BASE_REF_FORCE_PUSHED_EVENT]) {
+  lastBaseChange: timelineItems(last: 1, itemTypes: [
+    BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT, BASE_REF_FORCE_PUSHED_EVENT, BASE_REF_DELETED_EVENT
+  ]) {
     nodes {
+      __typename
       ... on BaseRefChangedEvent { createdAt }
       ... on AutomaticBaseChangeSucceededEvent { createdAt }
       ... on BaseRefForcePushedEvent { createdAt }
+      ... on BaseRefDeletedEvent { createdAt }
     }
   }
   lastForcePush: timelineItems(last: 1, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {

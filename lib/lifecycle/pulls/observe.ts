@@ -65,17 +65,19 @@ export async function observe(
   const clock = advanceClock(recorded, seen.lastActivityAt, now);
   const pullRequest = { ...recorded, ...clock, reviewers, staleApprovals: stale };
   const baseLost = await howBaseWasLost(opened, seen);
-  // GitHub closes a pull request in the name of whoever replaced its base's history. That is no rejection.
-  const closedBy = baseLost === "replaced" && seen.closeComment === null ? null : seen.closedBy;
-  return { ...opened, pullRequest, seen: { ...seen, reviews, closedBy }, runs, pool, base: seen.base, baseLost, now };
+  // A forge closes a pull request in the name of whoever deleted or replaced its base. That is no rejection.
+  const closing = seen.state === "closed" && baseLost && { closedBy: null, closeComment: null };
+  return { ...opened, pullRequest, seen: { ...seen, reviews, ...closing }, runs, pool, base: seen.base, baseLost, now };
 }
 
+/** For a closed pull request, only a loss that closed it counts. A person may have closed it before. */
 async function howBaseWasLost(
   { mirror: { git } }: OpenRepository,
-  { state, base, head }: ForgePullRequest,
+  { state, base, head, closedAsBaseWas, closeComment }: ForgePullRequest,
 ): Promise<PullRequestFacts["baseLost"]> {
-  if (!base) return "deleted";
-  if (state !== "closed") return undefined;
+  if (state !== "closed") return base ? undefined : "deleted";
+  if (closedAsBaseWas === "deleted") return "deleted";
+  if (!base || closedAsBaseWas !== "force-pushed" || closeComment !== null) return undefined;
   // git exits with 1 if there is no merge base, and with 128 if the mirror lacks one of the commits.
   return (await git.attempt(["merge-base", base, head])).exitCode === 1 ? "replaced" : undefined;
 }

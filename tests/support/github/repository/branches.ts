@@ -55,6 +55,7 @@ export const BRANCHES = {
       const head = this.branches.get(pull.branch);
       if (forced.has(pull.base)) this.note(pull, "BaseRefForcePushedEvent", by);
       if (forced.has(pull.branch)) this.note(pull, "HeadRefForcePushedEvent", by);
+      if (!this.branches.has(pull.base)) this.note(pull, "BaseRefDeletedEvent", by);
       if (!head || !this.branches.has(pull.base)) this.close(pull, by);
       else if (head !== pull.head) this.synchronize(pull, head, forced.has(pull.branch));
     }

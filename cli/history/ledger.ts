@@ -1,6 +1,7 @@
 import type { Prisma, Transaction } from "@/lib/platform/database";
 import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
 import type { Chance } from "./chance";
+import { insertRows } from "./insert-rows";
 import { MergedCases } from "./merged-cases";
 
 /** The rows of the whole history, gathered so that each table is written at once. */
@@ -31,34 +32,28 @@ export class Ledger {
   }
 
   async write(tx: Transaction): Promise<void> {
-    await tx.pullRequest.createMany({ data: this.pullRequests });
-    await inSlices(this.runs, (data) => tx.run.createMany({ data }));
-    await inSlices(inOrder(this.events), (data) => tx.runEvent.createMany({ data }));
-    await inSlices(this.rounds, (data) => tx.round.createMany({ data }));
-    await inSlices(inOrder(this.verifications), (data) => tx.verification.createMany({ data }));
-    await inSlices(inOrder(this.decisions), (data) => tx.decision.createMany({ data }));
-    await inSlices(inOrder(this.ciFailures), (data) => tx.ciFailure.createMany({ data }));
-    await tx.claim.createMany({ data: this.claims });
+    const rounds = this.rounds.map((round) => ({ ...round, patch: `\\x${Buffer.from(round.patch).toString("hex")}` }));
+    await insertRows(tx, "PullRequest", this.pullRequests);
+    await insertRows(tx, "Run", this.runs);
+    await insertRows(tx, "RunEvent", inOrder(this.events));
+    await insertRows(tx, "Round", rounds);
+    await insertRows(tx, "Verification", inOrder(this.verifications));
+    await insertRows(tx, "Decision", inOrder(this.decisions));
+    await insertRows(tx, "CiFailure", inOrder(this.ciFailures));
+    await insertRows(tx, "Claim", this.claims);
     await tx.cooldown.createMany({ data: this.cooldowns, skipDuplicates: true });
-    await tx.localPullRequest.createMany({ data: this.localPullRequests });
-    await tx.localReview.createMany({ data: inOrder(this.reviews) });
-    await tx.seenReview.createMany({ data: this.seenReviews });
-    await tx.pullRequestDigest.createMany({ data: this.digests });
-    await tx.testGrowth.createMany({ data: this.testGrowth });
-    await tx.receivedResults.createMany({ data: this.receipts });
+    await insertRows(tx, "LocalPullRequest", this.localPullRequests);
+    await insertRows(tx, "LocalReview", inOrder(this.reviews));
+    await insertRows(tx, "SeenReview", this.seenReviews);
+    await insertRows(tx, "PullRequestDigest", this.digests);
+    await insertRows(tx, "TestGrowth", this.testGrowth);
+    await insertRows(tx, "ReceivedResults", this.receipts);
     const flakeWork = this.pullRequests.filter(({ campaign }) => FLAKE_CAMPAIGNS.includes(campaign));
     await this.merged.write(
       tx,
       flakeWork.map(({ id }) => id as string),
     );
   }
-}
-
-/** Prisma splits rows that are too many for one statement, but sends the parts all at once, which pg has deprecated. */
-async function inSlices<Row>(rows: Row[], create: (slice: Row[]) => Promise<unknown>): Promise<void> {
-  const rowsPerStatement = 500;
-  for (let start = 0; start < rows.length; start += rowsPerStatement)
-    await create(rows.slice(start, start + rowsPerStatement));
 }
 
 /** Ids rise with time, as they do in a real history. */

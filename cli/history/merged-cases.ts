@@ -1,8 +1,8 @@
-import { inBatches } from "@/lib/coverage/history/batches";
 import type { CaseState, Prisma, Transaction } from "@/lib/platform/database";
 import { refreshAfterMerge } from "@/lib/records/after-merge/state";
 import { type AppFile, testPathOf } from "./app-files";
 import type { Chance } from "./chance";
+import { insertRows } from "./insert-rows";
 import { caseOf } from "./swift-text";
 
 type Event<Row> = Omit<Row, "caseId" | "repositoryId">;
@@ -47,24 +47,15 @@ export class MergedCases {
   async write(tx: Transaction, others: string[]): Promise<void> {
     const { repositoryId, pullRequests } = this;
     const followed = [...pullRequests, ...others.map((pullRequestId) => ({ pullRequestId, revertedIn: undefined }))];
-    await tx.afterMerge.createMany({
-      data: followed.map(({ pullRequestId, revertedIn }) => ({
-        pullRequestId,
-        repositoryId,
-        revertedIn,
-        state: "kept",
-      })),
-    });
+    await insertRows(
+      tx,
+      "AfterMerge",
+      followed.map(({ pullRequestId, revertedIn }) => ({ pullRequestId, repositoryId, revertedIn, state: "kept" })),
+    );
     const rows = pullRequests.flatMap(({ pullRequestId, file, cases }) =>
-      cases.map((each) => ({ ...each, pullRequestId, path: testPathOf(file), suites: [`${file.type}Tests`] })),
+      cases.map((each) => ({ ...each, repositoryId, pullRequestId, path: testPathOf(file), suites: [`${file.type}Tests`] })),
     );
-    await inBatches(
-      rows,
-      (json) => tx.$executeRaw`
-        insert into "MergedCase" ("repositoryId", "pullRequestId", path, suites, name, state, lines, "durationMs")
-        select ${repositoryId}, "pullRequestId", path, suites, name, state, lines, "durationMs"
-        from json_populate_recordset(null::"MergedCase", ${json}::json)`,
-    );
+    await insertRows(tx, "MergedCase", rows);
 
     const eventful = rows.filter(hasEvent);
     const pullRequestIds = [...new Set(eventful.map(({ pullRequestId }) => pullRequestId))];

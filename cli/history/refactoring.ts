@@ -34,8 +34,10 @@ export async function writeRefactoring(
   { pullRequests, runs, verifications }: Ledger,
   author: string,
 ): Promise<{ path: string; runId: string } | undefined> {
-  const verificationsOf = (id?: string): Prisma.VerificationCreateManyInput[] =>
-    verifications.filter(({ runId }) => runs.some((run) => run.pullRequestId === id && run.id === runId));
+  const verificationsOf = (id?: string): Prisma.VerificationCreateManyInput[] => {
+    const runIds = runs.filter(({ pullRequestId }) => pullRequestId === id).map((run) => run.id);
+    return verifications.filter(({ runId }) => runIds.includes(runId));
+  };
   const pull = pullRequests.find(({ id, state = "open", assigned }) => {
     const [reviewer] = assigned as string[];
     return state === "open" && reviewer && reviewer !== LOCAL_ADMIN && verificationsOf(id).length === 1;

@@ -41,14 +41,16 @@ async function send(origin: string, repositoryId: string, secret: string, call: 
   if (!response.ok) throw new Error(`${path} answered ${response.status}: ${text}`);
 }
 
-async function sortedTimes(load: () => Promise<unknown>): Promise<number[]> {
-  const times: number[] = [];
-  for (let sample = 0; sample < WARM_UPS + SAMPLES; sample++) {
-    const start = performance.now();
-    await load();
-    times.push(performance.now() - start);
-  }
-  return times.slice(WARM_UPS).sort((a, b) => a - b);
+/** The loads take turns. So none has the cold server to itself, and a slow spell of the machine falls on all alike. */
+async function sortedTimes(loads: (() => Promise<unknown>)[]): Promise<number[][]> {
+  const times = loads.map((): number[] => []);
+  for (let round = 0; round < WARM_UPS + SAMPLES; round++)
+    for (const [index, load] of loads.entries()) {
+      const start = performance.now();
+      await load();
+      times[index]?.push(performance.now() - start);
+    }
+  return times.map((own) => own.slice(WARM_UPS).sort((a, b) => a - b));
 }
 
 async function measure(origin: string, { pullRequests, targetMs }: (typeof SIZES)[number]): Promise<void> {
@@ -67,9 +69,17 @@ async function measure(origin: string, { pullRequests, targetMs }: (typeof SIZES
   );
   const screens = Object.entries(await screensOf(repositoryId)).filter(([screen]) => isAskedFor(screen));
   if (screens.length === 0) throw new Error(`No screen's name holds "${asked.screens}".`);
-  for (const [screen, calls] of screens) {
-    const times = await sortedTimes(() => Promise.all(calls.map((call) => send(origin, repositoryId, secret, call))));
-    const percentile = (share: number): number => times[Math.ceil(share * SAMPLES) - 1] as number;
+  const open = (calls: Call[]): Promise<unknown> =>
+    Promise.all(calls.map((call) => send(origin, repositoryId, secret, call)));
+  const times = await sortedTimes(
+    screens.map(
+      ([, calls]) =>
+        () =>
+          open(calls),
+    ),
+  );
+  for (const [index, [screen]] of screens.entries()) {
+    const percentile = (share: number): number => times[index]?.[Math.ceil(share * SAMPLES) - 1] as number;
     const shown = (share: number): string => `${percentile(share).toFixed(0).padStart(5)} ms`;
     const met = percentile(0.95) < targetMs;
     if (!met) process.exitCode = 1;

@@ -48,12 +48,11 @@ export async function readStrength(repositoryId: string, { group, ...range }: St
       select json_agg(json_build_array(module, layer, files) order by module collate "C")::text
       from (${moduleLayersAt(repositoryId, [position])}) part
     ) as parts, (
-      select json_agg(json_build_array(measured, (
-        select layer from "SourceFile" where "repositoryId" = ${repositoryId} and path = measured ->> 'path' and reported
-      )) order by "endedAt", number)::text
-      from "PullRequest" pull join "PullRequestDigest" digest on digest."pullRequestId" = pull.id,
-        jsonb_array_elements("measuredFiles") measured
-      where "repositoryId" = ${repositoryId} and campaign = ${DEFAULT_CAMPAIGN} and state = 'merged'
+      select json_agg(json_build_array(measured, layer) order by "endedAt", number)::text
+      from "PullRequest" pull join "PullRequestDigest" digest on digest."pullRequestId" = pull.id
+        cross join jsonb_array_elements("measuredFiles") measured
+        left join "SourceFile" file on file."repositoryId" = ${repositoryId} and path = measured ->> 'path' and reported
+      where pull."repositoryId" = ${repositoryId} and campaign = ${DEFAULT_CAMPAIGN} and state = 'merged'
         and "endedAt" < ${period.until} and ${hasAllItsTests(sql`pull.id`)}
         and "baseBranch" = (select "defaultBranch" from "Repository" where id = ${repositoryId})
     ) as measurements, ${moduleDepthOf(repositoryId)} as depth`);

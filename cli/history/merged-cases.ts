@@ -53,7 +53,13 @@ export class MergedCases {
       followed.map(({ pullRequestId, revertedIn }) => ({ pullRequestId, repositoryId, revertedIn, state: "kept" })),
     );
     const rows = pullRequests.flatMap(({ pullRequestId, file, cases }) =>
-      cases.map((each) => ({ ...each, repositoryId, pullRequestId, path: testPathOf(file), suites: [`${file.type}Tests`] })),
+      cases.map((each) => ({
+        ...each,
+        repositoryId,
+        pullRequestId,
+        path: testPathOf(file),
+        suites: [`${file.type}Tests`],
+      })),
     );
     await insertRows(tx, "MergedCase", rows);
 

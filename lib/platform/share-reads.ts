@@ -2,8 +2,8 @@
 const shared = globalThis as { coverloopReads?: Map<string, Promise<unknown>> };
 
 /**
- * Joins a read with the same key that is still under way, or else starts it. A screen sends its requests at once, and
- * each begins with the same look-ups. Nothing is kept once the read has ended.
+ * Joins a read with the same key that is still under way, or else starts it. Work that starts at once, such as the
+ * requests of one screen, often begins with the same look-ups. Nothing is kept once the read has ended.
  */
 export function shareRead<Result>(key: string, read: () => PromiseLike<Result>): Promise<Result> {
   shared.coverloopReads ??= new Map();

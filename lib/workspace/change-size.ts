@@ -72,9 +72,9 @@ function checkSizes(files: Sizes[]): void {
 
 /**
  * Throws if the checkout's edits are past the limits, from names and sizes alone, so before git hashes or stores any.
- * With `accept`, only the tracked files that it takes are counted.
+ * With `accept`, only the tracked files that it takes are counted. Returns the raw paths of the files that it counted.
  */
-export async function checkUnstagedSize(git: Git, accept?: (path: string) => boolean): Promise<void> {
+export async function checkUnstagedSize(git: Git, accept?: (path: string) => boolean): Promise<string[]> {
   const [untracked, edits] = await Promise.all([
     accept ? Buffer.alloc(0) : git.bytes(["ls-files", "-z", "--others", "--exclude-standard"]),
     git.bytes(["diff-files", "--ignore-submodules", "-z"]),
@@ -93,6 +93,7 @@ export async function checkUnstagedSize(git: Git, accept?: (path: string) => boo
   const files = await Promise.all([...tracked, ...added.map((rawPath) => ({ rawPath }))].map(measure));
   // A formatter may write every file again as it was. Only its hash tells, so `measureChange` counts those.
   checkSizes(files.filter(({ before, after }) => before !== after));
+  return files.map(({ rawPath }) => rawPath);
 }
 
 export interface MeasuredFile {

@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { confirmLease } from "@/lib/platform/lease";
+import { shareRead } from "@/lib/platform/share-reads";
 import { MINUTE_MS } from "@/lib/platform/time";
 import { diskFull, requireRoom, saysDiskIsFull, UnrelatedHistories } from "./errors";
 import { runToEnd } from "./launcher";
@@ -67,7 +68,7 @@ export class Git {
     if (options || !isCacheable(args)) return this.start(args, options);
     // A patch also depends on the attributes in the checkout.
     const key = [args.includes("-p") ? this.cwd : (this.env.GIT_DIR ?? this.cwd), ...args].join("\0");
-    const result = cachedResults.get(key) ?? (await this.start(args));
+    const result = cachedResults.get(key) ?? (await shareRead(`git ${key}`, () => this.start(args)));
     // Failures are not cached, because a later fetch may bring the missing object.
     if (result.exitCode === 0 && !cachedResults.has(key)) cachedResults.set(key, result);
     return cachedResults.get(key) ?? result;

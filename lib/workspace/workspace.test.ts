@@ -6,9 +6,10 @@ import { expect, it } from "vitest";
 import { parseRepositoryConfig } from "@/lib/settings/repository-config";
 import { temporaryFolder, writeFiles } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
-import { changedFiles } from "./changes";
+import { changedFiles, createCommit } from "./changes";
 import { Commands } from "./commands";
 import { Mirror } from "./mirror";
+import { Sandbox } from "./sandbox";
 import { withWorkspace } from "./workspace";
 
 async function mirrored(files) {
@@ -63,6 +64,44 @@ it("takes files from a workspace without running a hook or setting that was plan
 
   expect(changes.map((change) => change.path)).toEqual([".gitattributes", "a.txt"]);
   expect(existsSync(marker)).toBe(false);
+});
+
+it.each([
+  [["a/b/one.txt"]],
+  [["a/b/new/deep.txt", "a/b/two.txt"]],
+  [["a/b/one.txt", "a/bc/new.txt"]],
+  [["a/[b]/new.txt"]],
+  [["a/größe/new.txt"]],
+  [["a/b/one.txt", "top.txt"]],
+  [["build/tracked.txt"]],
+  [[]],
+])("takes all that was written to %j", async (paths) => {
+  const { mirror, tip } = await mirrored({ "a/b/one.txt": "", "a/b/two.txt": "", "build/tracked.txt": "" });
+
+  const changes = await withWorkspace(mirror, async (workspace) => {
+    await workspace.checkout(tip);
+    writeFiles(path.dirname(workspace.root), { caches: "build/\n" });
+    writeFiles(workspace.root, Object.fromEntries(paths.map((file) => [file, "written"])));
+    return changedFiles(mirror.git, tip, await workspace.snapshot());
+  });
+
+  expect(changes.map((change) => change.path)).toEqual(paths);
+});
+
+it("undoes what a command wrote between a snapshot and the checkout of its commit", async () => {
+  const { mirror, tip } = await mirrored({ "a.txt": "one" });
+
+  const text = await withWorkspace(mirror, async (workspace) => {
+    await workspace.checkout(tip);
+    writeFiles(workspace.root, { "a.txt": "two" });
+    const tree = await workspace.snapshot();
+    const commit = await createCommit(mirror.git, { tree, parents: [tip], message: "Two", date: new Date() });
+    await new Sandbox(workspace).runShell("echo three > a.txt", { env: {}, timeoutMs: 60_000 });
+    await workspace.checkout(commit);
+    return readFileSync(path.join(workspace.root, "a.txt"), "utf8");
+  });
+
+  expect(text).toBe("two");
 });
 
 it("runs setup again only when a lockfile changes", async () => {

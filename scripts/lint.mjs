@@ -2,7 +2,8 @@
 import { execa } from "execa";
 
 const CHECKS = [
-  ["tsc"],
+  // TypeScript 7's compiler is several times as fast. Next.js and dependency-cruiser still need the API of version 6.
+  ["node_modules/@typescript/native/bin/tsc"],
   ["depcruise", "app", "cli", "components", "lib", "worker"],
   ["biome", "check"],
   ["tsx", "scripts/route-types.ts", "--check"],

@@ -110,9 +110,9 @@ async function commitBefore(
 
 /** With `only`, those pull requests catch up with the others, and the repository's place stays. */
 async function followSteps(following: Following, steps: AsyncIterable<Step> | Step[], only?: string[]): Promise<void> {
-  const { repository, mirror, config, shutdown } = following;
+  const { repository, forge, mirror, config, shutdown } = following;
   const scope = { repositoryId: repository.id, pullRequestId: only && { in: only } };
-  const walk: Walk = { git: mirror.git, scope, isTestCode: testCodeMatcher(config.testPaths) };
+  const walk: Walk = { git: mirror.git, forge, scope, isTestCode: testCodeMatcher(config.testPaths) };
   for await (const step of steps) {
     shutdown.throwIfAborted();
     await save(following, await effectsOfStep(walk, step), { movesOn: !only });

@@ -1,4 +1,4 @@
-// Tells a revert of a pull request from any other removal of its tests, by what git and GitHub write into its message.
+// Tells a revert of a pull request from any other removal of its tests, by what git and the forge write into its message.
 import { db, type MergedCase } from "@/lib/platform/database";
 import { COMMITTER } from "@/lib/workspace/changes";
 import type { Git } from "@/lib/workspace/git";
@@ -7,8 +7,6 @@ import { type Commit, readCommit, type Step, subjectOf } from "./history";
 import type { Walk } from "./trace";
 
 const REVERTS_COMMIT = /This reverts commit ([\da-f]{7,64})/g;
-/** The description of a pull request from GitHub's Revert button, which a squash may take as its message. */
-const REVERTS_NUMBER = /^Reverts [\w./-]*#(\d{1,9})\b/gm;
 const MAX_REVERTS_OF_REVERTS = 10;
 
 /**
@@ -35,11 +33,11 @@ export async function revertsIn(walk: Walk, step: Step, lost: MergedCase[]): Pro
   );
 }
 
-async function namedBy({ git, scope }: Walk, commit: Commit, lost: MergedCase[]): Promise<Map<string, boolean>> {
+async function namedBy({ git, forge, scope }: Walk, commit: Commit, lost: MergedCase[]): Promise<Map<string, boolean>> {
   const { repositoryId } = scope;
   const named = new Map<string, boolean>();
   const select = { id: true, title: true, number: true } as const;
-  const numbers = [...commit.message.matchAll(REVERTS_NUMBER)].map(([, number]) => Number(number));
+  const numbers = forge.revertedBy?.(commit.message) ?? [];
   const losers = [...new Set(lost.map(({ pullRequestId }) => pullRequestId))];
   const candidates = await db().pullRequest.findMany({
     where: { repositoryId, OR: [{ number: { in: numbers } }, { id: { in: losers } }] },

@@ -1,4 +1,5 @@
 // Finds where each merged case is after one step of the default branch.
+import type { Forge } from "@/lib/forge/forge";
 import { casesOf, findInOtherFiles } from "@/lib/languages/find-cases";
 import {
   IN_ANOTHER_FILE,
@@ -23,6 +24,7 @@ export interface Scope {
 
 export interface Walk {
   git: Git;
+  forge: Forge;
   scope: Scope;
   isTestCode(path: string): boolean;
 }

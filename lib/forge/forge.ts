@@ -247,6 +247,8 @@ export interface Forge {
   leaveMergeQueue?(number: number): Promise<void>;
   /** False if it stays open because its head has moved. */
   close(number: number, head: string): Promise<boolean>;
+  /** The pull requests that a commit message reverts by number. Absent on a forge that writes no such message. */
+  revertedBy?(message: string): number[];
   /** Absent on a forge that has no issues. */
   openIssue?(issue: NewIssue): Promise<{ number: number; url: string }>;
   closeIssue?(number: number): Promise<void>;

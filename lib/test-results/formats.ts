@@ -1,11 +1,11 @@
 import { text as wholeText } from "node:stream/consumers";
 import { z } from "zod";
 import { messageOf } from "@/lib/platform/errors";
+import { TOOLCHAINS } from "@/lib/toolchains";
 import { parseJUnit } from "@/lib/toolchains/junit";
-import { parseAvaTap } from "@/lib/toolchains/npm/ava-tap";
 import { parseJestJson } from "@/lib/toolchains/npm/jest-json";
 import { type TestResults, UnreadableResults } from "@/lib/toolchains/results";
-import { parseXcodeTests } from "@/lib/toolchains/swift/xcode-tests";
+import type { OwnFormat } from "@/lib/toolchains/toolchain";
 import { MAX_RESULTS, MAX_WHOLE_MIB } from "./limits";
 
 type Text = AsyncIterable<string>;
@@ -17,6 +17,13 @@ export interface ResultsFormat {
   read(text: Text): Promise<TestResults>;
 }
 
+/** Vitest writes it too. */
+const JEST_JSON: OwnFormat = {
+  name: "jest-json",
+  start: /^\s*\{\s*"(?:num[A-Z]\w+|testResults)"\s*:/,
+  parse: (text) => parseJestJson(JSON.parse(text)),
+};
+
 export const FORMATS: ResultsFormat[] = [
   {
     name: "junit",
@@ -24,17 +31,11 @@ export const FORMATS: ResultsFormat[] = [
     start: /^\s*(?:<[?!](?:--(?:(?!-->)[\s\S])*--|(?!--)[^>]*)>\s*)*<testsuites?(?![\w-])/,
     read: (text) => parseJUnit(text, MAX_RESULTS),
   },
-  {
-    name: "xcresult",
-    start: /^\s*\{\s*"(?:devices|testNodes|testPlanConfigurations)"\s*:/,
-    read: (text) => readJson(text, parseXcodeTests),
-  },
-  {
-    name: "jest-json",
-    start: /^\s*\{\s*"(?:num[A-Z]\w+|testResults)"\s*:/,
-    read: (text) => readJson(text, parseJestJson),
-  },
-  { name: "ava-tap", start: /^\s*TAP version 13\s/, read: async (text) => parseAvaTap(await readWhole(text)) },
+  ...[JEST_JSON, ...TOOLCHAINS.flatMap(({ ownFormat }) => ownFormat ?? [])].map(({ name, start, parse }) => ({
+    name,
+    start,
+    read: async (text: Text) => parseWhole(await readWhole(text), parse),
+  })),
 ];
 
 function readWhole(text: Text): Promise<string> {
@@ -50,10 +51,9 @@ function readWhole(text: Text): Promise<string> {
   return wholeText(limited());
 }
 
-async function readJson(text: Text, parse: (json: unknown) => TestResults): Promise<TestResults> {
-  const json = await readWhole(text);
+function parseWhole(text: string, parse: OwnFormat["parse"]): TestResults {
   try {
-    return parse(JSON.parse(json));
+    return parse(text);
   } catch (error) {
     if (error instanceof z.ZodError) {
       const [{ path = [], message = "" } = {}] = error.issues;

@@ -1,7 +1,7 @@
 import type { Git } from "@/lib/workspace/git";
 import type { Findings } from "./findings";
 import type { Project } from "./project";
-import type { Report, ReportingCommand } from "./results";
+import type { Report, ReportingCommand, TestResults } from "./results";
 
 /**
  * All that Coverloop knows about one test runner and its build tools. No part is optional, so that none can be
@@ -37,6 +37,8 @@ export interface Toolchain {
   withCiReport: ((command: string, file: string) => string | undefined) | null;
   /** The report that `testResults` in .coverloop.yml names. Undefined if it is not of this toolchain's kind. */
   declaredReport: ((file: string, testFiles: string[]) => Report | undefined) | null;
+  /** A format of test results that only this runner writes, and that CI may send. */
+  ownFormat: OwnFormat | null;
   session: SessionSupport | null;
   projectFiles: ProjectFiles | null;
   log: LogPatterns;
@@ -64,6 +66,13 @@ export interface Detected extends Findings {
 /** The strongest comes first. */
 export const CLUES = ["test-script", "other-script", "dependency", "import", "none"] as const;
 export type Clue = (typeof CLUES)[number];
+
+export interface OwnFormat {
+  name: string;
+  /** Matches the start of such a report. */
+  start: RegExp;
+  parse(text: string): TestResults;
+}
 
 /** How to keep the runner open between faults. See `Session`. */
 export interface SessionSupport {

@@ -37,7 +37,6 @@ describe("in a git repository", () => {
   it.each([
     ["its merge", null],
     ["a squash with its title", 'Revert "Add tests for the cart" (#9)'],
-    ["a squash with its description", "Undo that (#9)\n\nReverts acme/shop#1"],
   ])("knows GitHub's revert pull request by %s", async (_, message) => {
     const { app, pull } = await merged();
     app.git("checkout", "--quiet", "-b", "revert-1");
@@ -47,6 +46,13 @@ describe("in a git repository", () => {
     else app.git("merge", "--quiet", "--no-ff", "-m", "Merge pull request #9", "revert-1");
 
     expect(await app.states(pull)).toBe("reverted: adds removed, empties removed");
+  });
+
+  it("takes the number in GitHub's revert message for none of its own", async () => {
+    const { app, pull } = await merged();
+    app.commit({ [CART_TEST]: null }, "Undo that (#9)\n\nReverts acme/shop#1");
+
+    expect(await app.states(pull)).toBe(REMOVED);
   });
 
   it.each(["merge", "squash", "rebase"])(
@@ -205,6 +211,22 @@ describe("in a git repository", () => {
 
 describe("on GitHub", () => {
   const github = useGitHub();
+
+  it("knows a squashed revert pull request by its description", async () => {
+    const loop = await github.green();
+    await loop.review("alice", "APPROVED");
+    await loop.later();
+    const { bare, branches } = loop.remote;
+    const { tree, parents } = bare.objects.readCommit(
+      bare.commitFiles(branches.get("main"), { [TEST]: "" }, "bob@example.com"),
+    );
+    const message = "Undo that (#9)\n\nReverts acme/shop#1";
+    loop.remote.setBranch("main", bare.commitTree(tree, parents, "bob@example.com", message), "bob");
+
+    await loop.settle();
+
+    expect(await db().afterMerge.findFirstOrThrow()).toMatchObject({ state: "reverted" });
+  });
 
   it("follows a merge and a push with no request to the API, and a sweep adds none at all", async () => {
     const loop = await github.green();

@@ -58,6 +58,11 @@ export class GitHubForge implements Forge {
     return settings.github.dryRun;
   }
 
+  /** The Revert button writes this into its pull request's description, which a squash may take as its message. */
+  revertedBy(message: string): number[] {
+    return Array.from(message.matchAll(/^Reverts [\w./-]*#(\d{1,9})\b/gm), ([, number]) => Number(number));
+  }
+
   async readOverview(): Promise<Overview> {
     return readOverview(await this.repo());
   }

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { shellQuote } from "@/lib/workspace/placeholders";
-import { parseAvaTap } from "../npm/ava-tap";
 import { callsProgram } from "../npm/runners";
 import type { ReportingCommand, TestResults } from "../results";
+import { parseAvaTap } from "./tap";
 
 /** AVA's only structured report is TAP, which it prints in place of its log. What the tests print goes to standard error. */
 export function withReport(command: string, file: string): ReportingCommand | undefined {

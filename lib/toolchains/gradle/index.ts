@@ -25,6 +25,7 @@ export const gradle: Toolchain = {
   withReport,
   withCiReport: null,
   declaredReport: null,
+  ownFormat: null,
   session: null,
   projectFiles: null,
   log: {

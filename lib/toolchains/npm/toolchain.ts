@@ -11,10 +11,13 @@ type Shared =
   | "promptAdvice"
   | "withCiReport"
   | "declaredReport"
+  | "ownFormat"
   | "projectFiles"
   | "log";
 
-interface NpmRunner extends Omit<Toolchain, Shared>, Partial<Pick<Toolchain, "promptAdvice" | "withCiReport">> {
+interface NpmRunner
+  extends Omit<Toolchain, Shared>,
+    Partial<Pick<Toolchain, "promptAdvice" | "withCiReport" | "ownFormat">> {
   detect: Parameters<typeof npmDetection>[0];
   log: Omit<LogPatterns, "compileErrors" | "outages"> & Partial<Pick<LogPatterns, "compileErrors">>;
 }
@@ -28,6 +31,7 @@ export function npmToolchain({ detect, log, ...own }: NpmRunner): Toolchain {
     promptAdvice: null,
     withCiReport: null,
     declaredReport: null,
+    ownFormat: null,
     projectFiles: null,
     log: { ...log, compileErrors: [...TYPESCRIPT_ERRORS, ...(log.compileErrors ?? [])], outages: [] },
     ...own,

@@ -19,6 +19,7 @@ export const plain: Toolchain = {
   withReport: null,
   withCiReport: null,
   declaredReport: (file) => ({ outputs: [file], read: readJUnit, logShowsFailures: false }),
+  ownFormat: null,
   session: null,
   projectFiles: null,
   log: {

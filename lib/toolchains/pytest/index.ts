@@ -22,6 +22,7 @@ export const pytest: Toolchain = {
   withReport,
   withCiReport: null,
   declaredReport: null,
+  ownFormat: null,
   session: {
     // Nobody reads a session's failures, and pytest takes longer to explain an assertion than to run most cases.
     command: (commandFor, files) =>

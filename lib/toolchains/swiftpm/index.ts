@@ -23,6 +23,7 @@ export const swiftpm: Toolchain = {
   withReport: null,
   withCiReport: null,
   declaredReport,
+  ownFormat: null,
   session: null,
   projectFiles: null,
   log: SWIFT_LOG,

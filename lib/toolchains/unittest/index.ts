@@ -40,6 +40,7 @@ export const unittest: Toolchain = {
   }),
   withCiReport,
   declaredReport: null,
+  ownFormat: null,
   session: {
     command: (commandFor, files) => startedBy("coverloop_unittest_session.py", commandFor(files)),
     isolatesRuns: true,

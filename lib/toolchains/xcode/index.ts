@@ -6,6 +6,7 @@ import { projectThatOmits } from "./omitted";
 import { isProjectFile } from "./project";
 import { registerNewTests } from "./register-change";
 import { readEveryCase, readResultBundle } from "./result-bundle";
+import { parseXcodeTests } from "./test-nodes";
 
 export const xcode: Toolchain = {
   name: "Xcode",
@@ -26,6 +27,11 @@ export const xcode: Toolchain = {
     file.endsWith(".xcresult")
       ? { outputs: [file], read: readResultBundle, readEveryCase, logShowsFailures: false }
       : undefined,
+  ownFormat: {
+    name: "xcresult",
+    start: /^\s*\{\s*"(?:devices|testNodes|testPlanConfigurations)"\s*:/,
+    parse: (text) => parseXcodeTests(JSON.parse(text)),
+  },
   session: null,
   projectFiles: { isProjectFile, registerNewTests, projectThatOmits },
   log: {

@@ -3,7 +3,7 @@ import { MINUTE_MS } from "@/lib/platform/time";
 import { allowedEnvironment } from "@/lib/workspace/environment";
 import type { Sandbox } from "@/lib/workspace/sandbox";
 import type { TestResults } from "../results";
-import { parseXcodeTests } from "../swift/xcode-tests";
+import { parseXcodeTests } from "./test-nodes";
 
 /** What `xcresulttool get test-results summary` prints, from Xcode 16 on. */
 const Summary = z.object({

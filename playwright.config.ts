@@ -10,15 +10,15 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 // The tests run only the project's own scripts, so they also work on a machine with no sandbox.
 if ((await findSandbox()).state === "missing") process.env.COVERLOOP_SANDBOX = "off";
 
-// These build and test real apps for minutes, so they run in the contracts lane.
-const LONG_STORIES = ["demo.spec.ts", "after-merge.spec.ts"];
+// In these a real worker builds and tests an app, which takes minutes. So they run in the contracts lane.
+const STORIES = ["demo.spec.ts", "after-merge.spec.ts", "newcomer.spec.ts", "reviewer.spec.ts"];
 
 export default defineConfig({
   testDir: "e2e",
   workers: 2,
   projects: [
-    { name: "screens", testIgnore: LONG_STORIES },
-    { name: "demo", testMatch: LONG_STORIES },
+    { name: "screens", testIgnore: STORIES },
+    { name: "stories", testMatch: STORIES },
   ],
   timeout: 600_000,
   expect: { timeout: 30_000 },

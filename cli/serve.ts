@@ -1,6 +1,5 @@
 import { createSignInLink } from "@/lib/auth/sign-in-links";
 import { CoverloopError } from "@/lib/platform/errors";
-import { startWorker } from "@/worker/start-worker";
 import { untilAborted } from "./interruption";
 import { type Address, startWebServer } from "./web-server";
 
@@ -27,6 +26,8 @@ export async function serveWeb(
 
 /** The dashboard and a worker beside it. */
 export async function serveAll(...web: Parameters<typeof serveWeb>): Promise<void> {
+  // The dashboard alone starts sooner, and takes less memory, without the worker's code.
+  const { startWorker } = await import("@/worker/start-worker");
   const worker = await startWorker();
   try {
     await serveWeb(...web);

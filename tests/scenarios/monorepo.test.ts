@@ -3,11 +3,11 @@ import { measureCoverage } from "@/lib/coverage/measure";
 import { parseRepositoryConfig } from "@/lib/settings/repository-config";
 import { TestRunner } from "@/lib/toolchains/test-runner";
 import { recipeFor } from "@/lib/workspace/modules";
-import { useDatabase } from "./support/database";
-import { gitRepository } from "./support/git";
-import { localLoop } from "./support/loop";
-import { withCommands } from "./support/sandbox";
-import { CART, GOOD_TEST, SOURCE, TEST } from "./support/tiny-app";
+import { useDatabase } from "../support/database";
+import { gitRepository } from "../support/git";
+import { localLoop } from "../support/loop";
+import { withCommands } from "../support/sandbox";
+import { CART, GOOD_TEST, SOURCE, TEST } from "../support/tiny-app";
 
 useDatabase();
 

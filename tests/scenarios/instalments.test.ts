@@ -5,10 +5,10 @@ import { unfinishedFiles } from "@/lib/records/files/unfinished";
 import { recordRenamed } from "@/lib/records/repositories";
 import { candidatesOf } from "@/lib/selection/candidates";
 import { DEFAULT_SETTINGS } from "@/lib/settings/settings";
-import { useDatabase } from "./support/database";
-import { lcov, reportedRepository } from "./support/intake";
-import { drain, localLoop } from "./support/loop";
-import { CART, SOURCE, TEST } from "./support/tiny-app";
+import { useDatabase } from "../support/database";
+import { lcov, reportedRepository } from "../support/intake";
+import { drain, localLoop } from "../support/loop";
+import { CART, SOURCE, TEST } from "../support/tiny-app";
 
 useDatabase();
 

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { command } from "@/cli/commands/run";
 import { packagePath } from "@/lib/platform/paths";
 import { coverloop } from "@/tests/support/cli";
 import { runCommand } from "@/tests/support/command";
@@ -9,7 +10,6 @@ import { useDatabase } from "@/tests/support/database";
 import { temporaryFolder } from "@/tests/support/folders";
 import { localLoop } from "@/tests/support/loop";
 import { CONFIG, GOOD_TEST, SOURCE, TEST, tinyApp } from "@/tests/support/tiny-app";
-import { command } from "./run";
 
 // contracts/own-postgres.test.ts runs batches without DATABASE_URL.
 useDatabase();

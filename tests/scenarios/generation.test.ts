@@ -3,10 +3,10 @@ import { performRun } from "@/lib/generation/perform-run";
 import { db } from "@/lib/platform/database";
 import { queueWriteRun } from "@/lib/records/runs/runs";
 import { enqueueDueJobs } from "@/worker/schedule";
-import { useDatabase } from "./support/database";
-import { localLoop } from "./support/loop";
-import { changeSettings } from "./support/settings";
-import { CART, CONFIG, GOOD_TEST, SOURCE, TEST } from "./support/tiny-app";
+import { useDatabase } from "../support/database";
+import { localLoop } from "../support/loop";
+import { changeSettings } from "../support/settings";
+import { CART, CONFIG, GOOD_TEST, SOURCE, TEST } from "../support/tiny-app";
 
 useDatabase();
 

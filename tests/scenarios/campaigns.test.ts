@@ -4,11 +4,11 @@ import { expect, it } from "vitest";
 import { openRepository } from "@/lib/forge/open-repository";
 import { db } from "@/lib/platform/database";
 import { backfillCampaigns } from "@/lib/selection/backfill-campaigns";
-import { repositoryApi } from "./support/api";
-import { useDatabase } from "./support/database";
-import { temporaryFolder } from "./support/folders";
-import { drain, localLoop } from "./support/loop";
-import { CART, CONFIG, SOURCE } from "./support/tiny-app";
+import { repositoryApi } from "../support/api";
+import { useDatabase } from "../support/database";
+import { temporaryFolder } from "../support/folders";
+import { drain, localLoop } from "../support/loop";
+import { CART, CONFIG, SOURCE } from "../support/tiny-app";
 
 useDatabase();
 

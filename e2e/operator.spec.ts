@@ -161,6 +161,20 @@ test("learns that a run needs a person, with the cause and the remedy", async ({
   await expectSoundScreen(page, "run-needs-person");
 });
 
+test("is offered no retry of a refactoring, which an admin asks for under Blockers", async ({ page }) => {
+  const work = { repositoryId: id, paths: [ODD_FILE], baseBranch: "main", brief: "", task: "write" };
+  for (const [campaign, buttons] of [
+    ["unit-tests", 1],
+    ["unblock", 0],
+  ]) {
+    const run = await db().run.create({ data: { ...work, campaign, status: "failed", endedAt: new Date() } });
+    await open(page, `/runs/${run.id}`);
+    await expect(page.getByRole("button", { name: "JSON" })).toBeEnabled();
+    await expect(page.getByRole("button", { name: "Retry" })).toHaveCount(buttons);
+    await db().run.delete({ where: { id: run.id } });
+  }
+});
+
 test("excludes a file whose run is queued, and is told that the run is cancelled", async ({ page }) => {
   await open(page, `/files/${ODD_FILE.split("/").map(encodeURIComponent).join("/")}`);
   await page.getByRole("button", { name: "Exclude" }).click();

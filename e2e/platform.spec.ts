@@ -66,6 +66,7 @@ test("shows outcomes beside the weights, by layer and by model", async ({ page }
   await expect(page.getByRole("row", { name: /^command generated-(small|large)/ })).toHaveCount(2);
   await page.getByRole("radio", { name: "Module" }).click();
   await expect(page.getByRole("row", { name: /^Modules.*Small sample/ }).first()).toBeVisible();
+  await expect(page.getByRole("columnheader", { name: "Opened" })).toHaveAttribute("aria-sort", "descending");
   await expectSoundScreen(page, "selector-outcomes");
 });
 

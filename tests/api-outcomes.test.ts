@@ -51,8 +51,8 @@ beforeEach(async () => {
 });
 
 it("declares an outcome and a message for every route that changes something", async () => {
-  // These save nothing, answer with a report's receipt, or give a verdict on a pull request.
-  const others = /\/(preview|replay|manifest|reports|test-results)$|\/pulls\//;
+  // These save nothing, or answer with a report's receipt.
+  const others = /\/(preview|replay|manifest|reports|test-results)$/;
   const actions = (await listRoutes()).filter(({ method, path }) => method !== "GET" && !others.test(path));
 
   const silent = actions.filter(

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { coverageTrend } from "@/lib/coverage/snapshots";
+import { RunLog } from "@/lib/records/runs/run-log";
 import { useDatabase } from "./support/database";
 import { fullLoop } from "./support/loop";
 import { CART, GOOD_TEST, SOURCE, TEST } from "./support/tiny-app";
@@ -13,7 +14,10 @@ const writesGoodTest = { write: [{ files: { [TEST]: GOOD_TEST } }] };
 it("takes a file from the coverage report to a merged pull request and higher coverage", async () => {
   const loop = await fullLoop({ script: writesGoodTest, settings: { verification: { level: "full", repeats: 1 } } });
 
+  const counted = vi.spyOn(RunLog.prototype, "countFaults");
+
   await loop.backfill();
+  expect(counted).toHaveBeenLastCalledWith({ tried: 12, caught: 12, total: 12, areOldTests: false });
   expect(await loop.pullRequest()).toMatchObject({ state: "open", paths: [SOURCE], assigned: ["admin"] });
   expect((await loop.pullRequest()).body).toContain("**Faults caught:** 12 of 12 (100%); 0 before this change");
   expect(existsSync(path.join(loop.folder, TEST))).toBe(false);

@@ -126,7 +126,7 @@ export async function addGeneratedHistory({
     steps,
     factsOf: (file) => ({ hasTests: tested.has(file.path), untestedLogic: untestedLogicOf(file) }),
   });
-  // Until autovacuum comes by, the planner would take the tables for empty.
-  await db().$executeRaw`analyze`;
+  // Until autovacuum comes by, the planner would take the tables for empty, and could not read from an index alone.
+  await db().$executeRaw`vacuum analyze`;
   return repository;
 }

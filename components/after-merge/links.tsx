@@ -8,11 +8,11 @@ import type { NamedCase } from "@/lib/insights/after-merge/cases";
 
 /** A local repository has no page for a commit. */
 export function CommitLink({ commit }: { commit: string }): ReactNode {
-  const { forge, location } = useRepository();
+  const { commitUrl } = useRepository();
   const short = commit.slice(0, 7);
-  if (forge === "local") return <Code>{short}</Code>;
+  if (!commitUrl) return <Code>{short}</Code>;
   return (
-    <a href={`${location}/commit/${commit}`} target="_blank" rel="noreferrer" className="link font-mono text-xs">
+    <a href={commitUrl + commit} target="_blank" rel="noreferrer" className="link font-mono text-xs">
       {short}
     </a>
   );

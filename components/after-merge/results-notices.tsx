@@ -58,10 +58,10 @@ function LastResults({ state, reason, cases, receivedAt }: Receipt): ReactNode {
 
 function HowToSend(): ReactNode {
   const repository = useRepository();
-  const { api, id, forge } = repository;
+  const { api, id, hasCi } = repository;
   const settings = useApi(`${api}/settings`, {}, { refresh: "slow" }).data?.settings;
   if (!settings) return null;
-  const hasNoCi = forge === "local" || coverageSource(repository, settings) === "command";
+  const hasNoCi = !hasCi || coverageSource(repository, settings) === "command";
   if (hasNoCi && settings.verification.level !== "ci-only")
     return <p>A worker runs the merged tests on each new commit that a sweep finds, so there is nothing to set up.</p>;
   const command = `coverloop upload --url ${location.origin} --repository ${id} --wait RESULTS`;

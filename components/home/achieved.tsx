@@ -53,7 +53,7 @@ export function Achieved(): ReactNode {
             <Stat label="Regressions caught" hint={regressionsCaught === null ? "No test results" : "By merged tests"}>
               {formatCount(regressionsCaught)}
             </Stat>
-            <Stat label="Cost" hint={costUsd === null ? "The agent reports no cost" : "For all runs"}>
+            <Stat label="Cost" hint={costUsd === null ? "The agent reports no cost" : "Without work on flaky tests"}>
               {formatUsd(costUsd)}
             </Stat>
           </Stats>

@@ -22,27 +22,34 @@ export function SmallSample({ isSmallSample }: Comparison): ReactNode {
   return isSmallSample && <Badge title="Too few pull requests have ended to rely on these figures">Small sample</Badge>;
 }
 
-export function ComparisonHeaders(): ReactNode {
+interface Order {
+  /** The rows with the most attempts come first. A phone then has room for that column, and not for the cost. */
+  byAttempts?: boolean;
+}
+
+export function ComparisonHeaders({ byAttempts }: Order): ReactNode {
   return (
     <>
-      <Th numeric wide>
+      <Th numeric wide sorted={byAttempts && "descending"}>
         Opened
       </Th>
       <Th numeric wide>
         Green at once
       </Th>
       <Th numeric>Merged</Th>
-      <Th numeric>Per merge</Th>
+      <Th numeric wide={byAttempts}>
+        Per merge
+      </Th>
       <Th numeric>Strength</Th>
     </>
   );
 }
 
-export function ComparisonCells(row: Comparison): ReactNode {
+export function ComparisonCells({ byAttempts, ...row }: Comparison & Order): ReactNode {
   const { merged, closed, costUsd, unpriced, faultsCaught, faultsPossible, measured } = row;
   return (
     <>
-      <Td numeric wide>
+      <Td numeric wide sorted={byAttempts && "descending"}>
         <Rate part={row.opened} whole={row.runs} />
       </Td>
       <Td numeric wide>
@@ -51,7 +58,7 @@ export function ComparisonCells(row: Comparison): ReactNode {
       <Td numeric>
         <Rate part={merged} whole={merged + closed} />
       </Td>
-      <Td numeric>
+      <Td numeric wide={byAttempts}>
         <Counted counts={costUsd === null ? "unknown" : `of ${formatUsd(costUsd)}`}>
           {formatUsd(costUsd === null ? null : shareOf(costUsd, merged))}
         </Counted>

@@ -131,7 +131,9 @@ function Figures(results: Json<Results>): ReactNode {
       </Stat>
       <Stat
         label="Cost per merge"
-        hint={costUsd === null ? "The agent reports no cost" : `${formatUsd(costUsd)} for all runs`}
+        hint={
+          costUsd === null ? "The agent reports no cost" : `${formatUsd(costUsd)} in all, without work on flaky tests`
+        }
       >
         {formatUsd(costUsd === null ? null : shareOf(costUsd, merged))}
       </Stat>

@@ -30,6 +30,7 @@ export function Outcomes({ className }: { className?: string }): ReactNode {
   const [[range], paging] = [useRange(), usePaging(12)];
   const [{ by }, set] = useQueryStates({ by: parseAsStringLiteral(SPLITS).withDefault("layer"), page: parseAsInteger });
   const query = useApi(`${api}/results/split`, { by, ...range, ...paging.query }, { refresh: "slow" });
+  const byAttempts = by !== "layer" && by !== "size";
   return (
     <Card title="Outcomes" description="Of the unit tests" className={className} actions={<RangePicker />}>
       <div className="border-b px-4 py-2">
@@ -45,7 +46,7 @@ export function Outcomes({ className }: { className?: string }): ReactNode {
                 <thead>
                   <tr>
                     <Th className="w-full">{sentence(by)}</Th>
-                    <ComparisonHeaders />
+                    <ComparisonHeaders byAttempts={byAttempts} />
                   </tr>
                 </thead>
                 <tbody>
@@ -55,7 +56,7 @@ export function Outcomes({ className }: { className?: string }): ReactNode {
                         <span className="wrap-anywhere mr-1 font-medium">{labelOf(by, row.name)}</span>{" "}
                         <SmallSample {...row} />
                       </Td>
-                      <ComparisonCells {...row} />
+                      <ComparisonCells {...row} byAttempts={byAttempts} />
                     </Tr>
                   ))}
                 </tbody>

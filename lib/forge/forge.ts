@@ -198,6 +198,8 @@ export interface Forge {
   readonly mirror: Mirror;
   /** Absent on a forge where the admin reviews everything. */
   readonly people?: People;
+  /** A commit's page is at this address, followed by its id. Absent where commits have no pages. */
+  readonly commitUrl?: string;
   /** The least time between two sweeps that events start, which spares the forge's rate limit. */
   readonly minSweepGapMs: number;
   /** Whether it may report an approval for a later head than the one that the person saw. */

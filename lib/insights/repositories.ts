@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Actor, allows } from "@/lib/auth/actor";
-import { FORGE_KINDS } from "@/lib/forge";
+import { FORGE_KINDS, forgeOf } from "@/lib/forge";
 import { db, type Repository } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { haltOf } from "@/lib/records/operations/halts";
@@ -13,6 +13,8 @@ export const RepositoryView = z.object({
   name: z.string(),
   forge: z.enum(FORGE_KINDS),
   location: z.string(),
+  commitUrl: z.string().nullable().describe("A commit's page is at this address, followed by its id."),
+  hasCi: z.boolean().describe("Whether its forge has CI. If not, a worker runs the checks."),
   defaultBranch: z.string(),
   notice: z.string().nullable(),
   isSample: z.boolean().describe("It is the demo's sample app."),
@@ -32,7 +34,9 @@ async function viewOf(repository: Repository, role: RepositoryView["role"]): Pro
   const where = { repositoryId: repository.id, status: { in: LIVE }, needsPerson: true };
   const halt = haltOf(repository);
   const haltCause = halt ? repository.haltCause : null;
-  return { ...repository, halt, haltCause, runsNeedingPerson: await db().run.count({ where }), role };
+  const { commitUrl = null, runChecks } = forgeOf(repository);
+  const runsNeedingPerson = await db().run.count({ where });
+  return { ...repository, commitUrl, hasCi: !runChecks, halt, haltCause, runsNeedingPerson, role };
 }
 
 /** Lists the repositories that the actor may read, oldest first. */

@@ -68,7 +68,9 @@ export class Git {
     if (options || !isCacheable(args)) return this.start(args, options);
     // A patch also depends on the attributes in the checkout.
     const key = [args.includes("-p") ? this.cwd : (this.env.GIT_DIR ?? this.cwd), ...args].join("\0");
-    const result = cachedResults.get(key) ?? (await shareRead(`git ${key}`, () => this.start(args)));
+    // The list of files is slow to read, and is often wanted twice at once. Its commit has always been fetched.
+    const read = (): Promise<GitResult> => this.start(args);
+    const result = cachedResults.get(key) ?? (await (args[0] === "ls-tree" ? shareRead(`git ${key}`, read) : read()));
     // Failures are not cached, because a later fetch may bring the missing object.
     if (result.exitCode === 0 && !cachedResults.has(key)) cachedResults.set(key, result);
     return cachedResults.get(key) ?? result;

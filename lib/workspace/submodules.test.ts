@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, it, vi } from "vitest";
 import { parseRepositoryConfig } from "@/lib/settings/repository-config";
@@ -38,6 +38,26 @@ it("checks nested submodules out at their pinned commits, and keeps edits in the
     expect(await changedFiles(mirror.git, tip, await workspace.snapshot())).toEqual([]);
     await workspace.checkout(tip);
     expect(read("kit.txt")).toBe("pinned");
+  });
+});
+
+it.each(["a link", "nothing"])("restores a submodule in whose place an agent left %s", async (left) => {
+  const [app, kit] = ["app", "kit"].map((name) => gitRepository({ [`${name}.txt`]: "pinned" }));
+  const tip = addSubmodule(app, kit, "Kit");
+  const mirror = new Mirror(temporaryFolder(), async () => ({ url: app.folder }));
+  await mirror.fetch();
+  const outside = temporaryFolder();
+  writeFiles(outside, { "mine.txt": "" });
+
+  await withWorkspace(mirror, async (workspace) => {
+    const folder = path.join(workspace.root, "Kit");
+    await workspace.checkout(tip);
+    rmSync(folder, { recursive: true });
+    if (left === "a link") symlinkSync(outside, folder);
+    await workspace.snapshot();
+    await workspace.checkout(tip);
+
+    expect([readdirSync(folder).includes("kit.txt"), readdirSync(outside)]).toEqual([true, ["mine.txt"]]);
   });
 });
 

@@ -6,10 +6,9 @@ import { expect, it } from "vitest";
 import { parseRepositoryConfig } from "@/lib/settings/repository-config";
 import { temporaryFolder, writeFiles } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
-import { changedFiles, createCommit } from "./changes";
+import { changedFiles } from "./changes";
 import { Commands } from "./commands";
 import { Mirror } from "./mirror";
-import { Sandbox } from "./sandbox";
 import { withWorkspace } from "./workspace";
 
 async function mirrored(files) {
@@ -86,22 +85,6 @@ it.each([
   });
 
   expect(changes.map((change) => change.path)).toEqual(paths);
-});
-
-it("undoes what a command wrote between a snapshot and the checkout of its commit", async () => {
-  const { mirror, tip } = await mirrored({ "a.txt": "one" });
-
-  const text = await withWorkspace(mirror, async (workspace) => {
-    await workspace.checkout(tip);
-    writeFiles(workspace.root, { "a.txt": "two" });
-    const tree = await workspace.snapshot();
-    const commit = await createCommit(mirror.git, { tree, parents: [tip], message: "Two", date: new Date() });
-    await new Sandbox(workspace).runShell("echo three > a.txt", { env: {}, timeoutMs: 60_000 });
-    await workspace.checkout(commit);
-    return readFileSync(path.join(workspace.root, "a.txt"), "utf8");
-  });
-
-  expect(text).toBe("two");
 });
 
 it("runs setup again only when a lockfile changes", async () => {

@@ -54,8 +54,6 @@ export class Workspace implements Place {
   readonly standby = new Standby();
   /** What was last checked out during this lease, unless something was laid over it. */
   commit?: string;
-  /** The tree of the last snapshot, for as long as nothing can have changed the files since. */
-  private treeOnDisk?: string;
   private largeFileServer: string | null = null;
   private readonly index: string;
   private readonly cacheList: string;
@@ -85,10 +83,6 @@ export class Workspace implements Place {
     return this.mirror.localFolder();
   }
 
-  expectWrites(): void {
-    this.treeOnDisk = undefined;
-  }
-
   /** Makes the sources those of the commit, rewriting only files that differ. Ignored files stay. */
   async checkout(commit: string): Promise<void> {
     await this.resetTracked(commit);
@@ -101,15 +95,11 @@ export class Workspace implements Place {
     // Only a killed worker leaves this behind: the lease keeps everyone else out.
     await rm(`${this.index}.lock`, { force: true });
     this.largeFileServer = await this.mirror.largeFileServer(commit);
-    // The proof begins with what the agent has just written, and a look at every file is slow in a large repository.
-    if (this.treeOnDisk && this.treeOnDisk === (await this.git.run(["rev-parse", `${commit}^{tree}`])))
-      return this.expectWrites();
     await this.readTree(commit, await this.mirror.largeFileAccess(commit));
   }
 
   /** Git LFS runs outside the sandbox, and would otherwise call whatever server an agent's `.lfsconfig` names. */
   private async readTree(commit: string, env?: Record<string, string>): Promise<void> {
-    this.expectWrites();
     const server = `lfs.url=${this.largeFileServer ?? "file:///dev/null"}`;
     await this.git.run(["-c", server, "read-tree", "--reset", "-u", commit], { env });
   }
@@ -140,17 +130,14 @@ export class Workspace implements Place {
       .filter((entry) => entry.startsWith(SUBMODULE_MODE))
       .map((entry) => entry.replace(/^.*?\t/, ":(exclude,literal)"));
     // git cannot add a repository without commits that an agent made in here; the rest is still added.
-    const added = await this.git.attempt(["add", "--all", "--ignore-errors", "--", `:(literal)${folder}`, ...nested], {
+    await this.git.attempt(["add", "--all", "--ignore-errors", "--", `:(literal)${folder}`, ...nested], {
       env: { GIT_LITERAL_PATHSPECS: "0" },
     });
-    const tree = await this.git.run(["write-tree"]);
-    this.treeOnDisk = added.exitCode === 0 ? tree : undefined;
-    return tree;
+    return this.git.run(["write-tree"]);
   }
 
   /** The checked-out tree with the present content of the files that `accept` takes. */
   async snapshotOnly(accept: (path: string) => boolean): Promise<string> {
-    this.expectWrites();
     await checkUnstagedSize(this.git, accept);
     const modified = (await this.git.list(["diff-files", "--ignore-submodules", "--name-only", "-z"])).filter(accept);
     await this.git.run(["update-index", "--remove", "-z", "--stdin"], {
@@ -161,7 +148,6 @@ export class Workspace implements Place {
 
   /** Where to write a tracked file. A command may have left a link in its way, which leads out of the sandbox. */
   async pathOf(file: string): Promise<string> {
-    this.expectWrites();
     await confirmLease();
     const real = await realpath(path.join(this.root, file));
     if (real.startsWith(`${await realpath(this.root)}/`)) return real;

@@ -6,6 +6,7 @@ import { reconcile } from "@/lib/lifecycle/pulls/reconcile";
 import { reassignPullRequest, reviewPullRequest } from "@/lib/lifecycle/pulls/submit-review";
 import { db } from "@/lib/platform/database";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
+import { recordHeartbeat } from "@/lib/records/operations/workers";
 import { markAway } from "@/lib/reviewers/away";
 import { eachForge, githubSite, localSite } from "../support/forges";
 import { useGitHub } from "../support/github/loop";
@@ -75,6 +76,29 @@ describe.each(eachForge(github))("on %s", (_, start) => {
 });
 
 describe("on GitHub", () => {
+  it("says what will come of each verdict", async () => {
+    const site = await opened((options) => githubSite(github, options));
+    const { id, repositoryId } = await site.record();
+    await recordHeartbeat({ id: "worker", labels: [], slots: 1, poolIds: [] });
+    await db().worker.updateMany({ data: { seenAt: fromNow(DAY_MS) } });
+    const answers = async (data) => {
+      await db().pullRequest.update({ where: { id }, data });
+      const given = [await site.give("approved"), await site.give("changes-requested", "More")];
+      return given.map(({ outcome, message }) => `${outcome}: ${message}`);
+    };
+    const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+    expect(await answers({})).toEqual(matching(/^done.*It merges once/, /^done.*An agent will revise/));
+    expect(await answers({ cause: { code: "on-hold" } })).toEqual(matching(/^held-up.*on hold/, /^held-up.*on hold/));
+    expect(await answers({ cause: { code: "awaiting-review" }, ownership: "draft" })).toEqual(
+      matching(/^done.*does not merge by itself/, /^done.*An agent will revise/),
+    );
+    await db().repository.update({ where: { id: repositoryId }, data: { pausedAt: new Date() } });
+    expect(await answers({ ownership: "theirs" })).toEqual(matching(/^held-up.*paused/, /^done.*no agent revises/));
+    expect(await site.give("rejected", "No")).toEqual({ outcome: "done", message: "Rejected and closed #1." });
+    await db().worker.deleteMany();
+  });
+
   it("puts verdicts that were given there in their place, though it learns of them later", async () => {
     const site = await opened((options) => githubSite(github, options));
     const pull = site.remote.pulls.at(-1);

@@ -279,6 +279,20 @@ describe("on GitHub alone", () => {
     expect(await site.cooldowns()).toEqual([]);
   });
 
+  it("takes it for no rejection when whoever replaced the base had commented, and then renames it", async () => {
+    const site = await opened();
+    const { remote } = site;
+    remote.note(remote.pulls[0], "IssueComment", "bob", { body: "Looks fine." });
+    remote.setBranch("main", remote.bare.commitFiles(null, { ".coverloop.yml": CONFIG }, "bob@example.com"), "bob");
+    remote.close(remote.pulls[0], "bob");
+    remote.renameDefaultBranch("trunk");
+
+    await site.settle();
+
+    expect(await site.record()).toMatchObject({ state: "closed", closedBy: null, closeReason: null });
+    expect(await site.cooldowns()).toEqual([]);
+  });
+
   it.each([
     ["renamed", (site) => site.remote.renameDefaultBranch("trunk")],
     ["replaced", (site) => site.replaceMain({ ".coverloop.yml": CONFIG, [SOURCE]: CART })],

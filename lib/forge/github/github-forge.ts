@@ -49,6 +49,10 @@ export class GitHubForge implements Forge {
     this.people = peopleOf(() => this.repo());
   }
 
+  get commitUrl(): string {
+    return `${this.repository.location}/commit/`;
+  }
+
   repo(): Promise<Repo> {
     this.reached ??= reach(this.repository);
     return this.reached;

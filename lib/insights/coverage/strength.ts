@@ -34,9 +34,8 @@ type Part = GroupStrength & { module: string; layer: Layer };
 const NONE = { faultsCaught: 0, faultsPossible: 0, measuredFiles: 0, partlyMeasuredFiles: 0, files: 0 };
 
 /** Once a case is gone, nobody knows which faults the others catch. So the whole measurement lapses. */
-export function hasAllItsTests(pullRequestId: Sql): Sql {
-  return sql`${pullRequestId} not in (
-    select "pullRequestId" from "AfterMerge" where state in ('removed', 'reverted') or "lostTestCases" > 0)`;
+export function hasAllItsTests(afterMerge: Sql): Sql {
+  return sql`(${afterMerge}.state in ('removed', 'reverted') or ${afterMerge}."lostTestCases" > 0) is not true`;
 }
 
 /** Adds up the faults of the tests that were merged by the end of the range, and are still there. */
@@ -50,10 +49,11 @@ export async function readStrength(repositoryId: string, { group, ...range }: St
     ) as parts, (
       select json_agg(json_build_array(measured, layer) order by "endedAt", number)::text
       from "PullRequest" pull join "PullRequestDigest" digest on digest."pullRequestId" = pull.id
+        left join "AfterMerge" followed on followed."pullRequestId" = pull.id
         cross join jsonb_array_elements("measuredFiles") measured
         left join "SourceFile" file on file."repositoryId" = ${repositoryId} and path = measured ->> 'path' and reported
-      where pull."repositoryId" = ${repositoryId} and campaign = ${DEFAULT_CAMPAIGN} and state = 'merged'
-        and "endedAt" < ${period.until} and ${hasAllItsTests(sql`pull.id`)}
+      where pull."repositoryId" = ${repositoryId} and campaign = ${DEFAULT_CAMPAIGN} and pull.state = 'merged'
+        and "endedAt" < ${period.until} and ${hasAllItsTests(sql`followed`)}
         and "baseBranch" = (select "defaultBranch" from "Repository" where id = ${repositoryId})
     ) as measurements, ${moduleDepthOf(repositoryId)} as depth`);
   const parts = partsOf(JSON.parse(row.parts ?? "[]"), JSON.parse(row.measurements ?? "[]"), row.depth);

@@ -74,7 +74,7 @@ export async function readActivity(repositoryId: string, { backfill, budget }: S
     ), crowd as (
       select at, lead(at, 1, ${now}::timestamptz) over steps as until, sum(step) over steps as open
       from "PullRequest", lateral (values (greatest("openedAt", ${recently}), 1), (coalesce("endedAt", ${now}), -1)) event(at, step)
-      where ${own} and "parentNumber" is null and ("endedAt" is null or "endedAt" > ${recently})
+      where ${own} and "parentNumber" is null and (state = 'open' or state in ('merged', 'closed') and "endedAt" > ${recently})
       window steps as (order by at, step desc rows unbounded preceding)
     )
     select json_build_object(

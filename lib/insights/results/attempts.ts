@@ -2,6 +2,7 @@ import { z } from "zod";
 import { LAYER_GROUPS, layersOf } from "@/lib/layers/groups";
 import { joinSql, type Sql, sql } from "@/lib/platform/sql";
 import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
+import { hasAllItsTests } from "../coverage/strength";
 import { periodOf, RangeQuery } from "../range";
 
 export const ResultsQuery = RangeQuery.extend({
@@ -36,6 +37,8 @@ export function attemptsIn(repositoryId: string, { group = "app", ...range }: Re
   const [begun, opened, ended] = [inRange(sql`"createdAt"`), inRange(sql`"openedAt"`), inRange(sql`"endedAt"`)];
   const ifMerged = (amount: Sql): Sql => sql`case when pull.state = 'merged' and ${ended} then ${amount} end`;
   const merged = TEST_AMOUNTS.map(({ name, amount }) => sql`${ifMerged(amount)} as ${name}`);
+  const ifMeasured = (faults: Sql): Sql =>
+    ifMerged(sql`case when "faultsPossible" > 0 and ${hasAllItsTests(sql`followed`)} then ${faults} end`);
   // Few rows get as far as these two questions. Without `offset 0`, Postgres would answer them for all of the history.
   const wasWritten = (runs: Sql): Sql => sql`exists (
     select from "Round" round join "Run" writer on writer.id = "runId"
@@ -57,7 +60,8 @@ export function attemptsIn(repositoryId: string, { group = "app", ...range }: Re
       case when ${opened} and ${hadByThen(finished)} then "greenAtFirstTry" end as "greenAtFirstTry",
       case when ${opened} and (not ${isOver} or review."seenAt" < ${until})
         then date_part('epoch', review."seenAt" - "openedAt") * 1000 end as "reviewMs",
-      ${ifMerged(sql`followed.state::text`)} as "afterMerge", ${joinSql(merged)}
+      ${ifMerged(sql`followed.state::text`)} as "afterMerge", ${joinSql(merged)},
+      ${ifMeasured(sql`"faultsCaught"`)} as "faultsCaught", ${ifMeasured(sql`"faultsPossible"`)} as "faultsPossible"
     from "PullRequest" pull
       left join "PullRequestDigest" digest on digest."pullRequestId" = pull.id
       left join "AfterMerge" followed on followed."pullRequestId" = pull.id
@@ -78,7 +82,7 @@ export function attemptsIn(repositoryId: string, { group = "app", ...range }: Re
           (select failures -> 0 ->> 'stage' from "Verification" where "runId" = run.id order by id desc limit 1), 'failed') end
       end,
       case when ${ended} then reason end, case when ${begun} then "costUsd" end, null, null, null,
-      ${joinSql(TEST_AMOUNTS.map(() => sql`null`))}
+      ${joinSql(TEST_AMOUNTS.map(() => sql`null`))}, null, null
     from "Run" run where "repositoryId" = ${repositoryId} and "pullRequestId" is null`;
 
   // A file that no test loads has been in no report.

@@ -1,7 +1,6 @@
 // The figures by which parts of the results are compared, whether by version, layer, size, module, agent or model.
 import { z } from "zod";
 import { type Sql, sql } from "@/lib/platform/sql";
-import { hasAllItsTests } from "../coverage/strength";
 import { periodOf, type RangeQuery } from "../range";
 import { attemptsIn } from "./attempts";
 import { OUTCOME_COLUMNS, Outcomes } from "./results";
@@ -20,11 +19,11 @@ export const Comparison = Outcomes.extend({
 });
 export type Comparison = z.infer<typeof Comparison>;
 
-/** The rows of `attemptsIn`, each with its faults and with how it was first written. */
+/** The rows of `attemptsIn`, each with how it was first written. */
 export function comparedAttempts(repositoryId: string, range: RangeQuery): Sql {
   return sql`
     select attempt.*, writer.status, agent, nullif(concat_ws(' ', agent, model), '') as model, "promptVersion",
-      "lessonsVersion", digest."faultsCaught", digest."faultsPossible",
+      "lessonsVersion",
       "startedAt" >= ${periodOf(range).from} and reached >= 1 and attempt."costUsd" is null as "isUnpriced"
     from (${attemptsIn(repositoryId, range)}) attempt
       left join (
@@ -32,9 +31,7 @@ export function comparedAttempts(repositoryId: string, range: RangeQuery): Sql {
           "lessonsVersion"
         from "Run" where "repositoryId" = ${repositoryId} and task = 'write'
         order by 1, "promptVersion" is null, "createdAt"
-      ) writer using (id)
-      left join "PullRequestDigest" digest on digest."pullRequestId" = attempt.id and outcome = 'merged'
-        and digest."faultsPossible" > 0 and ${hasAllItsTests(sql`digest."pullRequestId"`)}`;
+      ) writer using (id)`;
 }
 
 /** Works out `Comparison` from the rows of `comparedAttempts`. */

@@ -29,11 +29,9 @@ const SIZE_NAMES = SIZES.map((least, index) =>
 const ORDERS: Partial<Record<Split, readonly string[]>> = { layer: LAYERS, size: SIZE_NAMES };
 
 function nameBy(split: Split, repositoryId: string): Sql {
-  const size = sql`(
-    select (${SIZE_NAMES}::text[])[width_bucket("executableLines", ${SIZES}::int[])]
-    from "SourceFile" where "repositoryId" = ${repositoryId} and path = paths[1])`;
+  const size = sql`(${SIZE_NAMES}::text[])[width_bucket("executableLines", ${SIZES}::int[])]`;
   const module = moduleOf(repositoryId, sql`paths[1]`);
-  return { layer: sql`layer`, size, module, agent: sql`agent`, model: sql`model` }[split];
+  return { layer: sql`attempt.layer`, size, module, agent: sql`agent`, model: sql`model` }[split];
 }
 
 /** Splits the results of the unit tests. An attempt counts for its first file, and for the agent that first wrote it. */
@@ -44,7 +42,9 @@ export async function splitResults(
   const rows = await queryRows<SplitResults[]>(sql`
     select * from (
       select ${nameBy(by, repositoryId)} as name, ${COMPARISON_COLUMNS}
-      from (${comparedAttempts(repositoryId, query)}) attempt where campaign = ${DEFAULT_CAMPAIGN} group by 1
+      from (${comparedAttempts(repositoryId, query)}) attempt
+        left join "SourceFile" file on file."repositoryId" = ${repositoryId} and path = paths[1]
+      where campaign = ${DEFAULT_CAMPAIGN} group by 1
     ) part
     order by name is null, array_position(${[...(ORDERS[by] ?? [])]}::text[], name), runs desc, name`);
   return paginate(rows, query);

@@ -1,3 +1,4 @@
+import { forgeOf } from "@/lib/forge";
 import { GROUP_NAMES } from "@/lib/layers/groups";
 import { db, type Repository } from "@/lib/platform/database";
 import { abridge, plural, shortened, storable } from "@/lib/platform/text";
@@ -64,8 +65,8 @@ function lines(...parts: (string | null)[]): string {
 /** Where no test results came in the week, it says nothing. */
 async function regressionLines(repository: Repository, count: number | null): Promise<string[]> {
   if (count === null) return [];
-  const { id, forge, location } = repository;
-  const { items } = await listFailures(id, {
+  const { commitUrl } = forgeOf(repository);
+  const { items } = await listFailures(repository.id, {
     outcome: "regression",
     range: "7d",
     offset: 0,
@@ -75,7 +76,7 @@ async function regressionLines(repository: Repository, count: number | null): Pr
   return [
     link(screenUrl(repository, "/after-merge?range=7d"), `${plural(count, "regression")} caught`),
     ...items.map(({ failedOn, failedSubject, cases: [first], caseCount }) => {
-      const commit = link(forge === "local" ? null : `${location}/commit/${failedOn}`, failedOn.slice(0, 7));
+      const commit = link(commitUrl ? commitUrl + failedOn : null, failedOn.slice(0, 7));
       const others = caseCount > 1 ? ` and ${plural(caseCount - 1, "more case")}` : "";
       return `• ${commit} ${quoted(failedSubject)}, caught by ${quoted(first?.name)} of #${first?.pullRequest}${others}`;
     }),

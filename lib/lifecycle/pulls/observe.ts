@@ -72,14 +72,15 @@ export async function observe(
 
 /** For a closed pull request, only a loss that closed it counts. A person may have closed it before. */
 async function howBaseWasLost(
-  { mirror: { git } }: OpenRepository,
-  { state, base, head, closedAsBaseWas, closeComment }: ForgePullRequest,
+  { mirror: { git }, tip }: OpenRepository,
+  { state, base, head, closedAsBaseWas }: ForgePullRequest,
 ): Promise<PullRequestFacts["baseLost"]> {
   if (state !== "closed") return base ? undefined : "deleted";
   if (closedAsBaseWas === "deleted") return "deleted";
-  if (!base || closedAsBaseWas !== "force-pushed" || closeComment !== null) return undefined;
+  if (closedAsBaseWas !== "force-pushed") return undefined;
+  // A base that is gone by now was most likely the default branch under its old name.
   // git exits with 1 if there is no merge base, and with 128 if the mirror lacks one of the commits.
-  return (await git.attempt(["merge-base", base, head])).exitCode === 1 ? "replaced" : undefined;
+  return (await git.attempt(["merge-base", base ?? tip, head])).exitCode === 1 ? "replaced" : undefined;
 }
 
 /**

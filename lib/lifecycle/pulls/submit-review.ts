@@ -11,6 +11,7 @@ import { type ActionOutcome, doneUnless, outcomeOf } from "@/lib/records/operati
 import { recordReviews } from "@/lib/records/pulls/reviews";
 import { listAway } from "@/lib/reviewers/away";
 import { loadSettings } from "@/lib/settings/settings-store";
+import { causeOf } from "../decisions/deadlines";
 
 export type ReviewRequest = NewReview & { repositoryId: string };
 
@@ -43,14 +44,13 @@ export async function reviewPullRequest(actor: Actor, review: ReviewRequest): Pr
   return outcomeOfReview(pullRequest, review.verdict);
 }
 
-async function outcomeOfReview(
-  { number, ownership, repository }: OpenPullRequest,
-  verdict: NewReview["verdict"],
-): Promise<ActionOutcome> {
+async function outcomeOfReview(pullRequest: OpenPullRequest, verdict: NewReview["verdict"]): Promise<ActionOutcome> {
+  const { number, ownership, repository } = pullRequest;
+  const hold = causeOf(pullRequest)?.code === "on-hold" ? "It is on hold until its label is removed." : undefined;
   if (verdict === "rejected") return outcomeOf("done", `Rejected and closed #${number}.`);
   if (verdict === "approved") {
     if (ownership === "draft") return outcomeOf("done", `Approved #${number}.`, "A draft does not merge by itself.");
-    const obstacle = await whyMergesWait(repository);
+    const obstacle = hold ?? (await whyMergesWait(repository));
     return obstacle
       ? outcomeOf("held-up", `Approved #${number}, but it cannot merge yet.`, obstacle)
       : outcomeOf("done", `Approved #${number}.`, "It merges once CI is green and no request for changes stands.");
@@ -58,7 +58,7 @@ async function outcomeOfReview(
   const requested = `Requested changes on #${number}`;
   if (ownership === "theirs")
     return outcomeOf("done", `${requested}.`, "A person has taken it over, so no agent revises it.");
-  const obstacle = await whyRunsWait(repository, await loadSettings(repository.id));
+  const obstacle = hold ?? (await whyRunsWait(repository, await loadSettings(repository.id)));
   return doneUnless(obstacle, requested, !obstacle && "An agent will revise it.");
 }
 
@@ -70,7 +70,7 @@ export async function reassignPullRequest(actor: Actor, reassignment: Reassignme
   if (absence)
     throw new CoverloopError(
       "conflict",
-      `${reviewer} is away until ${absence.until.toISOString().slice(0, 10)}.`,
+      `${reviewer} is away until ${absence.until.toISOString().slice(0, 16).replace("T", " ")} UTC.`,
       "Choose someone else.",
     );
   await forgeOf(repository).reassign(actor, number, reviewer, reviewers);

@@ -55,7 +55,7 @@ function propose(
       names.map((name) => shellQuote(folder || hasSiblings ? prefix + name : name)),
     );
   const measuring = measuringOf(subproject, tasks);
-  const measured = "report" in measuring ? measuring : undefined;
+  const measured = measuring.kind === "ready" ? measuring : undefined;
   const module = {
     path: tasks.sourceSets
       ? path.posix.join(folder, `src/{${tasks.sourceSets.join(",")}}`)
@@ -68,7 +68,7 @@ function propose(
     coverageReport: measured && path.posix.join(folder, measured.report),
     corrections,
   };
-  return { module, folder, toAdd: "toAdd" in measuring ? measuring.toAdd : undefined };
+  return { module, folder, toAdd: measuring.kind === "lacking" ? measuring.toAdd : undefined };
 }
 
 function findStyle(program: string, build: string): FoundCommands {

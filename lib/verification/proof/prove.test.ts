@@ -13,7 +13,8 @@ const ONLY_TOTAL = [{ path: SOURCE, functions: ["total"] }];
 
 describe("strength", () => {
   it("proves good tests in one session, and leaves the source as it was", async () => {
-    const { outcome, evidence, sourceAfter, ran } = await proofOf();
+    const progress = [];
+    const { outcome, evidence, sourceAfter, ran } = await proofOf({ onFaults: (count) => progress.push(count) });
 
     expect(outcome).toBe("passed");
     expect(evidence).toMatchObject({ testsAdded: 2, assertionsAdded: 3, runs: { passed: 1, total: 1 } });
@@ -23,6 +24,9 @@ describe("strength", () => {
       { name: "ships free from 50", file: TEST, catches: 8, faults: [4, 5, 6, 7, 8, 9, 10, 11] },
     ]);
     expect(describeEvidence(evidence)).toContain("**Faults caught:** 12 of 12 (100%); 0 before this change\n");
+    expect(progress.map(({ tried, caught, total }) => [tried, caught, total])).toEqual(
+      Array.from({ length: 12 }, (_, index) => [index + 1, index + 1, 12]),
+    );
     expect([sourceAfter, ran]).toEqual([CART, ["test", "test", "coverage", "coverage"]]);
   });
 

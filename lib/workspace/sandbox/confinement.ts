@@ -14,8 +14,6 @@ export interface Place {
   objects?: string;
   /** The user's own folder of the repository, where that is on this machine. */
   userCheckout?(): Promise<string | undefined>;
-  /** Called before each command, which may change any file. */
-  expectWrites?(): void;
   /** Where many commands are run: has the next one's sandbox ready. */
   standby?: Standby;
 }

@@ -23,7 +23,6 @@ export class Sandbox {
   }
 
   async run(program: string, args: string[], options: SandboxedOptions): Promise<SandboxedResult> {
-    this.place.expectWrites?.();
     const found = await requireSandbox({ onlyOwnScripts: isSample(await this.place.userCheckout?.()) });
     if (found.state === "on") return runConfined(found, this.place, this.trusted, [program, ...args], options);
     return { ...(await runProcess(program, args, { ...options, cwd: this.root })), refusals: [] };

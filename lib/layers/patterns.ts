@@ -14,26 +14,32 @@ export function pathMatcher(patterns: string[]): (path: string, byConvention?: b
   return (path, byConvention) => (byConvention || isIncluded(path)) && !isExcluded(path);
 }
 
-function anyOf(expressions: string[]): (path: string) => boolean {
-  const expression = new RegExp(expressions.join("|"));
-  return (path) => expressions.length > 0 && expression.test(path);
+interface Compiled {
+  expression: string;
+  /** Text that every match holds. Most paths lack it, and looking for it is far quicker than matching. */
+  needs: string;
 }
 
-function compile(pattern: string): string[] {
+function anyOf(patterns: Compiled[]): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
+  const expression = new RegExp(patterns.map((pattern) => pattern.expression).join("|"));
+  return (path) => patterns.some(({ needs }) => path.includes(needs)) && expression.test(path);
+}
+
+function compile(pattern: string): Compiled[] {
   const open = pattern.replace(/\/(\*\*)?$/, "");
   const glob = open.replace(/^(\.?\/)+/, "");
   if (!glob) return [];
   const anywhere = !open.includes("/") && !pattern.endsWith("/**");
   // Most patterns name a folder, and then brackets or parentheses in it are part of its name.
   const literally = `^${escaped(glob)}(?:/|$)`;
-  if (!anywhere && !/[*?{[]/.test(glob)) return [literally];
+  if (!anywhere && !/[*?{[]/.test(glob)) return [{ expression: literally, needs: glob }];
   const rooted = (anywhere ? `**/${glob}` : glob).replace(/(?<![!?*+@\\])\(([^()|]*)\)/g, "\\($1\\)");
   const { source } = picomatch.makeRe(rooted, { dot: true, fastpaths: false });
   // Ending at a slash too lets a folder stand for its files, at a fraction of the cost of `/**`.
   const expression = source.replace(/\$$/, "(?:/|$$)");
-  // Most paths lack a simple pattern's last letters, and looking for those is far quicker than matching it.
-  const ending = /^[\w.*/-]*?([\w.-]*)$/.exec(glob)?.[1];
-  return [literally, ending ? `^(?=[^]*${escaped(ending)})${expression}` : expression];
+  const ending = /^[\w.*/-]*?([\w.-]*)$/.exec(glob)?.[1] ?? "";
+  return [{ expression: `${literally}|${expression}`, needs: ending }];
 }
 
 function escaped(text: string): string {

@@ -82,8 +82,8 @@ async function withMergesSince(
 function matchedDifferently(before: Partial<Settings["layers"]>, after: Settings["layers"]): (path: string) => boolean {
   const pairs = (Object.keys(after) as (keyof Settings["layers"])[])
     .filter((layer) => !isDeepStrictEqual(before[layer] ?? [], after[layer]))
-    .map((layer) => [pathMatcher(before[layer] ?? []), pathMatcher(after[layer])] as const);
-  return (path) => pairs.some(([was, is]) => was(path) !== is(path) || was(path, true) !== is(path, true));
+    .map((layer) => ({ was: pathMatcher(before[layer] ?? []), is: pathMatcher(after[layer]) }));
+  return (path) => pairs.some(({ was, is }) => was(path) !== is(path) || was(path, true) !== is(path, true));
 }
 
 /** Loads a repository's files and holds once, to rank them under any settings, saved or not. Needs no clone. */

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { DEFAULT_CAMPAIGN } from "@/lib/campaigns";
 import { moduleAtDepth, moduleDepthOf, moduleLayersAt } from "@/lib/coverage/history/module-totals";
 import { LAYER_GROUPS, layersOf } from "@/lib/layers/groups";
 import type { Layer } from "@/lib/layers/layers";
-import { queryRows, type Sql, sql } from "@/lib/platform/sql";
-import type { MeasuredFile } from "@/lib/records/results/measured-files";
+import { queryRows, sql } from "@/lib/platform/sql";
 import { periodOf } from "../range";
 import { BreakdownQuery, lastPositionOf } from "./coverage-breakdown";
+import { type Measurement, measuredFilesBy } from "./measurements";
 
 export const StrengthQuery = BreakdownQuery.omit({ sort: true });
 export type StrengthQuery = z.infer<typeof StrengthQuery>;
@@ -26,37 +25,23 @@ export const StrengthView = z.object({
 });
 export type StrengthView = z.infer<typeof StrengthView>;
 
-/** `layer` is null once the file has left the reports. */
-type Measurement = [file: MeasuredFile, layer: Layer | null];
 type Size = [module: string, layer: Layer, files: number];
 type Part = GroupStrength & { module: string; layer: Layer };
 
 const NONE = { faultsCaught: 0, faultsPossible: 0, measuredFiles: 0, partlyMeasuredFiles: 0, files: 0 };
 
-/** Once a case is gone, nobody knows which faults the others catch. So the whole measurement lapses. */
-export function hasAllItsTests(afterMerge: Sql): Sql {
-  return sql`(${afterMerge}.state in ('removed', 'reverted') or ${afterMerge}."lostTestCases" > 0) is not true`;
-}
-
 /** Adds up the faults of the tests that were merged by the end of the range, and are still there. */
 export async function readStrength(repositoryId: string, { group, ...range }: StrengthQuery): Promise<StrengthView> {
   const period = periodOf(range);
   const position = await lastPositionOf(repositoryId, period);
-  const [row] = await queryRows<[{ parts: string | null; measurements: string | null; depth: number }]>(sql`
-    select (
-      select json_agg(json_build_array(module, layer, files) order by module collate "C")::text
-      from (${moduleLayersAt(repositoryId, [position])}) part
-    ) as parts, (
-      select json_agg(json_build_array(measured, layer) order by "endedAt", number)::text
-      from "PullRequest" pull join "PullRequestDigest" digest on digest."pullRequestId" = pull.id
-        left join "AfterMerge" followed on followed."pullRequestId" = pull.id
-        cross join jsonb_array_elements("measuredFiles") measured
-        left join "SourceFile" file on file."repositoryId" = ${repositoryId} and path = measured ->> 'path' and reported
-      where pull."repositoryId" = ${repositoryId} and campaign = ${DEFAULT_CAMPAIGN} and pull.state = 'merged'
-        and "endedAt" < ${period.until} and ${hasAllItsTests(sql`followed`)}
-        and "baseBranch" = (select "defaultBranch" from "Repository" where id = ${repositoryId})
-    ) as measurements, ${moduleDepthOf(repositoryId)} as depth`);
-  const parts = partsOf(JSON.parse(row.parts ?? "[]"), JSON.parse(row.measurements ?? "[]"), row.depth);
+  const [[row], files] = await Promise.all([
+    queryRows<[{ sizes: string | null; depth: number }]>(sql`
+      select json_agg(json_build_array(module, layer, files) order by module collate "C")::text as sizes,
+        ${moduleDepthOf(repositoryId)} as depth
+      from (${moduleLayersAt(repositoryId, [position])}) part`),
+    measuredFilesBy(repositoryId, period.until),
+  ]);
+  const parts = partsOf(JSON.parse(row.sizes ?? "[]"), files, row.depth);
 
   const groups: StrengthView["groups"] = {};
   const modules = new Map<string, GroupStrength>();
@@ -67,15 +52,12 @@ export async function readStrength(repositoryId: string, { group, ...range }: St
   return { groups, modules: Array.from(modules, ([path, strength]) => ({ path, ...strength })) };
 }
 
-/** The strength of each layer of each module. The measurements are oldest first. */
-function partsOf(sizes: Size[], measurements: Measurement[], moduleDepth: number): Part[] {
+/** The strength of each layer of each module. */
+function partsOf(sizes: Size[], files: Measurement[], moduleDepth: number): Part[] {
   const parts = new Map(
     sizes.map(([module, layer, files]) => [`${layer} ${module}`, { ...NONE, module, layer, files }]),
   );
-  const files = new Map<string, Measurement>();
-  for (const [file, layer] of measurements) files.set(file.path, [updated(files.get(file.path)?.[0], file), layer]);
-
-  for (const [{ path, faults, functions, isSample }, layer] of files.values()) {
+  for (const [{ path, faults, functions, isSample }, layer] of files) {
     const part = parts.get(`${layer} ${moduleAtDepth(path, moduleDepth)}`);
     if (!part) continue;
     part.measuredFiles++;
@@ -86,18 +68,6 @@ function partsOf(sizes: Size[], measurements: Measurement[], moduleDepth: number
     }
   }
   return [...parts.values()];
-}
-
-/** A measurement replaces what was known of its target, and leaves the file's other functions. So instalments add up. */
-function updated(earlier: MeasuredFile | undefined, later: MeasuredFile): MeasuredFile {
-  const { functions } = later;
-  if (!earlier || !functions) return later;
-  return {
-    path: later.path,
-    functions: earlier.functions && [...earlier.functions, ...functions],
-    isSample: earlier.isSample || later.isSample,
-    faults: [...earlier.faults.filter(([name]) => !functions.includes(name)), ...later.faults],
-  };
 }
 
 function plus(part: GroupStrength, sum: GroupStrength = NONE): GroupStrength {

@@ -1,6 +1,6 @@
 import { type ClassifierAnswer, choose } from "@/lib/lifecycle/decisions/classifier/choose";
 import { stopsStaleClock, workingDaysBetween } from "@/lib/lifecycle/decisions/clocks";
-import { withDeadline } from "@/lib/lifecycle/decisions/deadlines";
+import { overdue, waitLeftMs } from "@/lib/lifecycle/decisions/deadlines";
 import { type Decision, decide, wait } from "@/lib/lifecycle/decisions/decide";
 import type { PullRequestFacts } from "@/lib/lifecycle/decisions/facts";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "@/lib/platform/time";
@@ -28,7 +28,8 @@ export interface Difference {
  * stored only when it differs from the last, so a shorter timeout mostly falls between two of them.
  */
 export function firstDifference(situation: Situation, current: Settings, changed: Settings): Difference | undefined {
-  const { since, until } = situation;
+  const { since, until, facts } = situation;
+  if (facts.state !== "open") return undefined;
   const [beforeAt, afterAt] = [deciderFor(situation, current), deciderFor(situation, changed)];
   // A person's activity starts the clocks again, so each side of it is searched by itself.
   const activityAt = lastActivityOf(situation) ?? until;
@@ -66,7 +67,6 @@ function deciderFor(situation: Situation, settings: Settings): (at: number) => D
   };
   const firstRule = ruleFor(stored);
   const isClockStopped = stopsStaleClock(stored, firstRule.cause);
-  const start = new Date(since);
   const cameInTime = answer && answer.latencyMs <= settings.classifier.timeLimitSeconds * SECOND_MS;
   return (at) => {
     const facts = at === since ? stored : factsAt(situation, at, isClockStopped);
@@ -76,10 +76,8 @@ function deciderFor(situation: Situation, settings: Settings): (at: number) => D
       settings,
       cameInTime ? answer : undefined,
     );
-    // Only a wait can be overdue.
-    if (decision.action !== "wait") return decision;
-    const pullRequest = { action, cause: decision.cause, causeSince: start, headSince: start };
-    return withDeadline(decision, facts, { pullRequest, settings, now: new Date(at) }).decision;
+    const isOverdue = decision.action === "wait" && waitLeftMs(decision.cause, facts, settings, at - since) <= 0;
+    return isOverdue ? overdue(decision.cause) : decision;
   };
 }
 

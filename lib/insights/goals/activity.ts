@@ -59,7 +59,7 @@ export async function readActivity(repositoryId: string, { backfill, budget }: S
         order by "takenAt" desc, position desc limit 1
       ) earlier
     ), run as (
-      select layer,
+      select (select layer from "ReportedPath" where ${own} and path = paths[1]) as layer,
         floor(${inMs(sql`${lastReportAt} - "createdAt"`)} / ${7 * DAY_MS}::float)::int as week, sum("costUsd") as "costUsd",
         count(*) filter (where "costUsd" is null and agent is not null and status in ('succeeded', 'rejected', 'blocked')
           and task not in ('fix', 'replay', 'verify')) as unpriced,
@@ -67,8 +67,7 @@ export async function readActivity(repositoryId: string, { backfill, budget }: S
         count(*) filter (where ${isRecent} and status = 'blocked') as blocked,
         count(*) filter (where ${isRecent} and ${untilNow(sql`"endedAt"`)} > ${intervalMs}::float
           and ${untilNow(sql`"startedAt", "endedAt"`)} > ${intervalMs / 4}::float) as late
-      from "Run" left join (select path, layer from "ReportedPath" where ${own}) file on path = paths[1]
-      where ${own} and campaign = ${DEFAULT_CAMPAIGN}
+      from "Run" where ${own} and campaign = ${DEFAULT_CAMPAIGN}
         and "createdAt" >= least(${recently}, ${lastReportAt} - ${MAX_WEEKS}::int * interval '7 days')
       group by 1, 2
     ), crowd as (

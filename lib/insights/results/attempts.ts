@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LAYER_GROUPS, layersOf } from "@/lib/layers/groups";
 import { joinSql, type Sql, sql } from "@/lib/platform/sql";
 import { FLAKE_CAMPAIGNS } from "@/lib/settings/campaign-names";
-import { hasAllItsTests } from "../coverage/strength";
+import { hasAllItsTests } from "../coverage/measurements";
 import { periodOf, RangeQuery } from "../range";
 
 export const ResultsQuery = RangeQuery.extend({

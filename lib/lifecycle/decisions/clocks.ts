@@ -42,7 +42,8 @@ export function idleDays({ clockStartedAt, clockStoppedMs }: StaleClock, now: Da
 export function workingDaysBetween(from: Date, to: Date): number {
   let workingMs = 0;
   for (let day = Math.floor(from.getTime() / DAY_MS) * DAY_MS; day < to.getTime(); day += DAY_MS) {
-    const weekend = [0, 6].includes(new Date(day).getUTCDay());
+    // The first day of 1970 was a Thursday.
+    const weekend = [2, 3].includes((day / DAY_MS) % 7);
     if (!weekend) workingMs += Math.min(day + DAY_MS, to.getTime()) - Math.max(day, from.getTime());
   }
   return workingMs / DAY_MS;

@@ -62,7 +62,14 @@ export function withDeadline(
   if (action === "needs-person") return { decision, since, deadline: null };
   if (action !== "wait") return timed(NEXT_DECISION_MS);
 
-  const waitedMs = now.getTime() - since.getTime();
-  const leftMs = isWait(cause) ? timeLeftMs(facts, settings, waitedMs)[cause.code] : CLASSIFIER_LIMIT_MS - waitedMs;
-  return leftMs > 0 ? timed(leftMs) : { decision: needsPerson({ ...cause, overdue: true }), since, deadline: null };
+  const leftMs = waitLeftMs(cause, facts, settings, now.getTime() - since.getTime());
+  return leftMs > 0 ? timed(leftMs) : { decision: overdue(cause), since, deadline: null };
+}
+
+export function waitLeftMs(cause: Cause, facts: PullRequestFacts, settings: Policy, waitedMs: number): number {
+  return isWait(cause) ? timeLeftMs(facts, settings, waitedMs)[cause.code] : CLASSIFIER_LIMIT_MS - waitedMs;
+}
+
+export function overdue(cause: Cause): Decision {
+  return needsPerson({ ...cause, overdue: true });
 }

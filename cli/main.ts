@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { config as configureZod } from "zod/v4/core";
 import { CoverloopError } from "@/lib/platform/errors";
 import { version } from "../package.json";
 import { wasInterrupted } from "./interruption";
@@ -31,6 +32,9 @@ const program = new Command("coverloop")
   .exitOverride();
 
 const named = process.argv.slice(2).find((word) => word !== "help" && !word.startsWith("-"));
+
+// Zod compiles each schema when it is first used. These commands use theirs too seldom to gain from that.
+if (named === "guard" || named === "select" || named === "prove") configureZod({ jitless: true });
 
 // A reader that has seen enough, such as `head`, must not end a batch and leave Postgres running.
 for (const stream of [process.stdout, process.stderr])

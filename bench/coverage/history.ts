@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { Readable } from "node:stream";
+import { changeCoverage } from "@/lib/coverage/history/reclassify";
 import { lastReport } from "@/lib/coverage/intake/receipts";
 import { receiveReport } from "@/lib/coverage/intake/receive";
 import { recordWaitingReports } from "@/lib/coverage/intake/record-waiting";
@@ -81,7 +82,11 @@ async function printGrowth(format: GeneratedFormat, location: string): Promise<v
   const kilobytes = (last - first) / MEASURED_REPORTS / 1e3;
   printTarget(`${kilobytes.toFixed(1)} KB for each that changes ${CHANGED_FILES} files`, "under 20", kilobytes < 20);
   console.log(`  ${milliseconds.toFixed(0)} ms to commit, receive, record and vacuum one`);
-  const ranking = await medianMilliseconds(9, () => rankStored(repository, DEFAULT_SETTINGS));
+  const ranking = await medianMilliseconds(9, async () => {
+    // Without a change, the files would still be in memory.
+    await changeCoverage(repository.id, async () => {});
+    await rankStored(repository, DEFAULT_SETTINGS);
+  });
   console.log(`  ${ranking.toFixed(0)} ms to load every file from the database and rank it`);
 }
 

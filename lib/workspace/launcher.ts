@@ -109,8 +109,8 @@ export function startDirectly({ program, args, env, input }: Launch): Promise<En
  * pull request, and Node blocks during each start for a time that grows with its memory.
  *
  * Measured with `npm run bench -- launcher` on Node 20.20 and Linux: against a direct start, a git command takes
- * 0.78 × the time when the worker holds 188 MB, and 0.37 × at 489 MB.
- * The worker is blocked for 0.10 × and 0.04 × as long. Delete this file once a newer Node closes that gap.
+ * 0.64 × the time when the worker holds 220 MB, and 0.22 × at 520 MB.
+ * The worker is blocked for 0.07 × and 0.03 × as long. Delete this file once a newer Node closes that gap.
  */
 export function launch(request: Launch): Promise<Ended> {
   return new Promise((resolve, reject) => {

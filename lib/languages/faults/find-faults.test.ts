@@ -93,6 +93,41 @@ it.each([
 });
 
 it.each([
+  ["ts", "this.logger?.child({}).info(a + 1);", false],
+  ["ts", "console.table(a + 1);", false],
+  ["ts", "await sleep(a + 1);", false],
+  ["ts", "logPurchase(a + 1);", false],
+  ["ts", "assert.equal(b, a + 1);", false],
+  ["ts", "warnings.push(a + 1);", true],
+  ["ts", "log.push(a + 1);", true],
+  ["ts", "b = Math.log(a + 1);", true],
+  ["ts", "b = logEntries.filter((c) => c > a + 1).map(d);", true],
+  ["ts", 'b.then(() => { this.logger.info("paid"); c(a + 1); }).catch(d);', true],
+  ["ts", "sleep(b).then(() => c(a + 1));", true],
+  ["ts", 'logDuration("sum", () => b(a + 1));', true],
+  ["ts", "printer.print(a + 1);", true],
+  ["py", "logging.getLogger(b).warning(a + 1)", false],
+  ["py", "warnings.warn(a + 1)", false],
+  ["py", "time.sleep(a + 1)", false],
+  ["py", "sys.stderr.write(a + 1)", false],
+  ["py", "warnings.append(a + 1)", true],
+  ["py", "send_mail.delay(a + 1)", true],
+  ["swift", "Logger.network.error(a + 1)", false],
+  ["swift", "self.logger?.debug(a + 1)", false],
+  ["swift", "try await Task.sleep(nanoseconds: a + 1)", false],
+  ["swift", "b.map { $0 + 1 }.print()", true],
+  ["swift", "logDuration { b(a + 1) }", true],
+  ["kt", "Timber.tag(b).d(a + 1)", false],
+  ["kt", "logger!!.info { a + 1 }", false],
+  ["kt", "assert(b) { a + 1 }", false],
+  ["kt", "System.err.println(a + 1)", false],
+  ["kt", "b.map { it + 1 }.delay(c)", true],
+  ["kt", "logDuration(b) { c(a + 1) }", true],
+])("tells logging and waits from logic in %s: `%s` gets a fault: %s", (extension, line, expected) => {
+  expect(faultyLines(extension, line).some((mutated) => mutated.includes(" - 1"))).toBe(expected);
+});
+
+it.each([
   ["a = b", true],
   ["b = a", false],
   ["b = a\n    if a:\n        b = c", true],

@@ -1,17 +1,39 @@
 import { kindOf, partsOf, type SyntaxNode, unwrap } from "../code/syntax-node";
 import type { StatementKinds } from "./edit";
 
-const LOGGER =
-  /^_*(log|\w*logger|logging|console|timber|nslog|os_log|os_signpost|print|println|printStackTrace|debugPrint|warnings|stderr)$/i;
-const LOG_FUNCTION = /^(log(?!_?([Ii]n|[Oo]ut|[Oo]n|[Oo]ff)$)[A-Z_]\w*|DDLog\w+|debugLog)$/;
-const WAITS_OR_CHECKS_ITSELF = /^(sleep|usleep|delay|assert|assertionFailure)$/;
-const MATHEMATICS = /^(Math|math|np|numpy|Foundation|Darwin)$/;
+const LEVEL = "trace|debug|verbose|info|notice|warn|warning|error|exception|critical|fatal|fault|log|wtf|[vdiwe]";
+
+// Each is matched against what is called, written as in `this.logger.child().info`.
+const LOGS = [
+  new RegExp(`(^|\\.)_*(log|\\w*logger|logging|console|timber)(\\(\\))?\\.(.*\\.)?(${LEVEL})$`, "i"),
+  /^((Swift|System\.(out|err))\.)?(print|println|debugPrint|NSLog|os_log|os_signpost)$/,
+  /^warnings\.warn$|\bstderr\.\w+$|\.printStackTrace$/,
+];
+const WAITS_OR_CHECKS_ITSELF = /^((\w+\.)*u?sleep|delay|assert(\.\w+)?|assertionFailure)$/;
+/** One of these that is given a closure may run the app's own logic, as `logDuration { … }` does. */
+const MAY_LOG = [
+  /(^|\.)_*(\w*logger|logging|console|timber)(\(\))?\.\w+$/i,
+  /^(?!(Math|math|np|numpy|Foundation|Darwin)\.)(\w+\.)*_*(log|\w*logger)$/i,
+  /^(\w+\.)*(log(?!_?([Ii]n|[Oo]ut|[Oo]n|[Oo]ff)$)[A-Z_]\w*|DDLog\w+|debugLog)$/,
+];
+const MEMBER = /^(member_expression|attribute|navigation_expression)$/;
+const CLOSURE = /lambda|arrow_function|function_expression/;
+
+/** Leaves out arguments, since a callback may hold any name. */
+function chainOf(node: SyntaxNode | undefined, rules: StatementKinds): string {
+  const parts = partsOf(node);
+  if (kindOf(node) === rules.call) return `${chainOf(parts[0], rules)}()`;
+  if (MEMBER.test(kindOf(node))) return `${chainOf(parts[0], rules)}.${parts.at(-1)?.text().replace(/^\W+/, "")}`;
+  return node?.text().match(/^([\w.]+)[?!]*$/)?.[1] ?? "?";
+}
 
 function isLogCall(node: SyntaxNode | undefined, rules: StatementKinds): boolean {
   if (kindOf(node) !== rules.call) return false;
-  const names = (partsOf(node)[0]?.text() ?? "").replace(/\([^()]*\)/g, "").split(/\s*[?!]*\.\s*/);
-  if (MATHEMATICS.test(names[0] ?? "")) return false;
-  return names.some((name) => LOGGER.test(name) || LOG_FUNCTION.test(name) || WAITS_OR_CHECKS_ITSELF.test(name));
+  // Kotlin's grammar takes `f(a) { … }` for a call of a call.
+  const called = chainOf(node, rules).replace(/(\(\))+$/, "");
+  if (WAITS_OR_CHECKS_ITSELF.test(called) || LOGS.some((pattern) => pattern.test(called))) return true;
+  const hasClosure = (): boolean => partsOf(partsOf(node).at(-1)).some((argument) => CLOSURE.test(kindOf(argument)));
+  return MAY_LOG.some((pattern) => pattern.test(called)) && !hasClosure();
 }
 
 function statementsIn(node: SyntaxNode, rules: StatementKinds): SyntaxNode[] {

@@ -307,6 +307,17 @@ def test_counts_on():
   expect(evidence.mutants.map((fault) => fault.outcome)).toEqual(["killed", "survived"]);
 });
 
+it("does not take a slow import for a hang, where pytest has to repeat it for a fault", async () => {
+  const source = "import time\n\ntime.sleep(6)\nRETRIES = 3\n";
+  const test = "import limits\n\ndef test_retries():\n    assert limits.RETRIES\n";
+  const app = gitRepository({ ".gitignore": "lcov.info\n", "limits.py": source });
+  const commands = { test: `${await installPython()} -m pytest {tests}`, coverage: coverageOfAnyLine("limits.py") };
+
+  const { evidence } = await proveChange(app, { "test_limits.py": test }, { source: "limits.py", commands });
+
+  expect(evidence.mutants).toMatchObject([{ mutated: "RETRIES = 4", outcome: "survived" }]);
+});
+
 describe("each case is credited with what a shared set-up has worked out for it", () => {
   const creditsOf = ({ evidence }) =>
     evidence.behaviours.map(({ faults }) => faults.map((index) => evidence.mutants[index].function).includes("rate"));

@@ -101,6 +101,24 @@ it("leaves a Python source in Latin-1 intact around its faults", async () => {
   ]);
 });
 
+it("lets no bytecode hide a fault, though Python never compares it with its source", async () => {
+  const app = gitRepository({
+    ".gitignore": "lcov.info\n__pycache__\n",
+    "count.py": "def next_of(n):\n    return n + 1\n",
+  });
+  const test = "from count import next_of\n\n\ndef test_next():\n    assert next_of(1) == 2\n";
+  const python = pytest.split(" ")[0];
+  const commands = {
+    setup: `${python} -m compileall --invalidation-mode unchecked-hash count.py`,
+    test: pytest,
+    coverage: coverageOfAnyLine("count.py"),
+  };
+
+  const { evidence } = await proveChange(app, { "test_count.py": test }, { source: "count.py", commands });
+
+  expect(new Set(evidence.mutants.map(({ outcome }) => outcome))).toEqual(new Set(["killed"]));
+});
+
 it("gives no score to a suite that hangs on every fault", async () => {
   const app = gitRepository({ ".gitignore": "lcov.info\n", "a.js": "exports.next = (n) => n + 1;\n" });
   const test = `const { test } = require("node:test");

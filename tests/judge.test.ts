@@ -24,7 +24,8 @@ it("sends the guard's and the judge's objections back, and discards what the jud
   expect(prompts[1]).toContain("disabled-test");
   expect(prompts[2]).toContain("It mirrors the code.");
   expect(loop.agent.calls("judge")).toHaveLength(2);
-  expect(loop.agent.calls("judge")[0].prompt).toContain("Names state the behaviour.");
+  for (const rule of ["Names state the behaviour.", "No weak assertion.", "No unread snapshot.", "No test pins a bug."])
+    expect(loop.agent.calls("judge")[0].prompt).toContain(rule);
   expect(loop.git("diff", "--name-only", "main", (await loop.pullRequest()).head)).toBe(TEST);
 });
 

@@ -1,6 +1,12 @@
 // What a source with switched faults asks at each of them. It says which one is on, notes which ones each case reaches,
 // and ends a loop that a fault has made endless. lib/toolchains/session.ts describes requests and answers.
 
+/** A loop that a fault has only made long gets this time to end. */
+const GRACE_NS = 200_000_000n;
+const STEPS_BETWEEN_LOOKS = 100_000;
+// Taken before a test can fake it.
+const { bigint: now } = process.hrtime;
+
 /** Whether a call in the source that asked is on the stack twice. */
 function isRecursing() {
   const { prepareStackTrace, stackTraceLimit } = Error;
@@ -15,12 +21,15 @@ function isRecursing() {
 exports.createProbe = ({ switchId, stepLimit = Number.POSITIVE_INFINITY, isSurvey }, currentCase) => {
   const reach = new Map();
   let [steps, limit, isEndless] = [0, stepLimit, false];
+  let graceEnds;
   return {
     isOn(id) {
       if (++steps > limit) {
-        isEndless ||= !isRecursing();
+        graceEnds ??= now() + GRACE_NS;
+        const isLate = now() > graceEnds;
+        isEndless ||= isLate && !isRecursing();
         if (isEndless) throw new Error("The code under test does not come to an end.");
-        limit *= 2;
+        limit += isLate ? limit : STEPS_BETWEEN_LOOKS;
       }
       if (isSurvey) reach.set(id, (reach.get(id) ?? new Set()).add(currentCase() ?? ""));
       return id === switchId;

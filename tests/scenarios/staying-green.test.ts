@@ -28,6 +28,17 @@ describe("tests that stay green", () => {
     expect(failures[0].message).toContain(howToRepeat);
   });
 
+  it("moves the clock under a command that sets variables, and claims only what it has varied", async () => {
+    const commands = { test: 'TZ=UTC NODE_OPTIONS="--no-warnings" node --test {tests}' };
+    const thisYear = testOf(`assert.ok(Date.now() < Date.UTC(${new Date().getUTCFullYear() + 1}, 6));`);
+    const ownOptions = testOf("assert.match(process.env.NODE_OPTIONS, /--no-warnings/);");
+
+    expect((await proofOf({ test: thisYear, commands, ...quickly })).failures[0].message).toContain(
+      "with the clock at",
+    );
+    expect((await proofOf({ test: ownOptions, commands, ...quickly })).evidence.variations).toEqual(["locale", "date"]);
+  });
+
   it("does not blame a new case for an old one that its name also picks out", async () => {
     const old = `${HEADER}const seen = [];\ntest("first", () => assert.ok(seen.push(1)));\ntest("adds more", () => assert.ok(seen[0]));\n`;
     const test = `${old}test("adds", () => assert.equal(cart.total([1]), 1));\ntest("ships", () => assert.ok(cart.shipping(1)));`;

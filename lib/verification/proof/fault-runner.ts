@@ -10,6 +10,8 @@ export interface FaultRun {
   /** In the order to try them. */
   faults: Fault[];
   budgetMs: number;
+  /** The runners, this one among them, that pass on to each other what they leave of their budgets. */
+  peers?: FaultRunner[];
   /** Set for tests that were there before. These need not pass, and `texts` puts back those that the change edits. */
   old?: { texts: Map<string, string> };
   /** Ends the work early. */
@@ -58,10 +60,16 @@ export class FaultRunner implements FaultQueue {
   /** However short the time, one fault is tried. */
   isOver(): boolean {
     const tried = [...this.trials.values()].filter(({ outcome }) => outcome !== "did-not-build");
-    const spentMs = this.spentMs + performance.now() - (this.startedAt ?? performance.now());
-    return (
-      tried.some((trial) => this.options.isEnough?.(trial)) || (tried.length > 0 && spentMs > this.options.budgetMs)
-    );
+    const { peers = [this], isEnough } = this.options;
+    // Another runner keeps its time for as long as it has work.
+    const usableMs = (peer: FaultRunner): number =>
+      peer === this || peer.pending().length === 0 ? peer.leftMs() : Math.min(0, peer.leftMs());
+    const leftMs = peers.reduce((sum, peer) => sum + usableMs(peer), 0);
+    return tried.some((trial) => isEnough?.(trial)) || (tried.length > 0 && leftMs < 0);
+  }
+
+  private leftMs(): number {
+    return this.options.budgetMs - this.spentMs - (this.startedAt ? performance.now() - this.startedAt : 0);
   }
 
   /** For a build that holds these faults behind switches. `run` may be a quicker way to run the same tests. */

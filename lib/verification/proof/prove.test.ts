@@ -66,6 +66,29 @@ describe("strength", () => {
     expect(evidence.strength).toEqual({ caught: 4, possible: 4, caughtBefore: 2, sample: null });
   });
 
+  describe("among many old tests, none of which imports the source", () => {
+    const through = (entry, call) =>
+      `import assert from "node:assert/strict";\nimport { test } from "node:test";\nimport * as shop from "../src/${entry}.mjs";\ntest("case", () => assert.equal(${call}, 5));\n`;
+    const others = Object.fromEntries([..."abcdefg", "smoke"].map((name) => [`test/${name}.test.mjs`, ""]));
+    const test = testOf("assert.deepEqual([cart.shipping(49), cart.shipping(50)], [5, 0]);");
+
+    it("counts those that call it through an index file", async () => {
+      const index = 'export * from "./cart-view-model.mjs";\n';
+      const base = { ...others, "src/index.mjs": index, "test/shop.test.mjs": through("index", "shop.total([2, 3])") };
+      const { evidence } = await proofOf({ base, test });
+
+      expect(evidence.strength).toEqual({ caught: 12, possible: 12, caughtBefore: 4, sample: null });
+    });
+
+    it("does not say what they caught before if they reach it through other code", async () => {
+      const till = 'import { total } from "./cart-view-model.mjs";\nexport const due = () => total([2, 3]);\n';
+      const base = { ...others, "src/till.mjs": till, "test/till.test.mjs": through("till", "shop.due()") };
+      const { evidence } = await proofOf({ base, test });
+
+      expect(evidence.strength).toMatchObject({ caught: 8, caughtBefore: null });
+    });
+  });
+
   it("refuses tests that catch only what the old ones do", async () => {
     const { codes } = await proofOf({ base: { "test/old.test.mjs": TOTAL }, test: TOTAL, target: ONLY_TOTAL });
 
@@ -88,6 +111,14 @@ describe("strength", () => {
     expect(evidence.mutants).toContainEqual(
       expect.objectContaining({ mutated: "while (n > 0) n += 1;", outcome: "timeout" }),
     );
+  });
+
+  it("lets a fault survive that makes a loop long, but not endless", async () => {
+    const text =
+      "export function total(n) {\n  let i = 0;\n  while (i < Math.min(n, 200000)) i += 1;\n  return i;\n}\n";
+    const { evidence } = await proofOf({ base: { [SOURCE]: text }, test: testOf("assert.ok(cart.total(2));") });
+
+    expect(evidence.mutants.find(({ mutated }) => mutated.includes("Math.max")).outcome).toBe("survived");
   });
 
   it("writes in each fault where switches do not work, and keeps every other byte", async () => {

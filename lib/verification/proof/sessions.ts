@@ -21,7 +21,7 @@ const FAULTS_BETWEEN_CONTROLS = 8;
 const MOST_WASTED_RUNS = 5;
 /** Tests that use these may get in each other's way if two copies run side by side. */
 const SHARES_THE_MACHINE =
-  /["' :](fs|fs-extra|child_process|shutil|subprocess|sqlite3?|pathlib)\b|\bopen\(|\.(listen|bind)\(\(?\s*["'\d]/;
+  /["' :](fs|fs-extra|child_process|shutil|subprocess|sqlite3?|pathlib)\b|\bopen\(|\.(listen|bind)\(\s*([("'\d]|[\w.]*(port|Port|PORT))/;
 
 /** The faults that a set of tests still has to meet. */
 export interface FaultQueue {
@@ -38,6 +38,8 @@ export interface FaultQueue {
 interface Survey {
   /** For each switch, the cases that reach it. Undefined where all the cases have to run. */
   reach: Map<number, string[] | undefined>;
+  /** The switches that are reached outside any case. A runner may have to load everything again for these. */
+  atLoad: Set<number>;
   stepLimit: number;
   startMs: number;
   runMs: number;
@@ -146,6 +148,7 @@ class Lane {
       !keys.includes("") && keys.length + others.length <= second.cases.length / 2;
     return {
       reach: new Map([...cases].map(([id, keys]) => [id, areFew(keys) ? [...keys, ...others] : undefined])),
+      atLoad: new Set([...cases].flatMap(([id, keys]) => (keys.includes("") ? id : []))),
       stepLimit: STEP_FACTOR * second.steps + STEP_MARGIN,
       startMs: warmAt - startedAt,
       runMs: performance.now() - warmAt,
@@ -177,10 +180,11 @@ class Lane {
     }
   }
 
-  private async try(fault: Fault, { reach, stepLimit, runMs, usesMachine }: Survey): Promise<Trial | undefined> {
+  private async try(fault: Fault, survey: Survey): Promise<Trial | undefined> {
+    const { reach, atLoad, stepLimit, startMs, runMs, usesMachine } = survey;
     const switchId = switchOf(fault);
     const request = { switchId, stepLimit, bail: !this.queue.needsAllCatches };
-    const timeoutMs = timeLimitFor(this.proof, runMs);
+    const timeoutMs = timeLimitFor(this.proof, runMs) + (atLoad.has(switchId) ? startMs : 0);
     const only = this.experience.savedMs > -MOST_WASTED_RUNS * runMs ? reach.get(switchId) : undefined;
     const startedAt = performance.now();
     let answer = await this.ask({ ...request, only }, timeoutMs);
@@ -214,7 +218,7 @@ class Lane {
   private async hangsAgain(request: Request, runMs: number): Promise<boolean> {
     await this.requirePass();
     const startedAt = performance.now();
-    await this.requirePass();
+    await this.requirePass({ inPlaceOf: request.switchId });
     const timeoutMs = timeLimitFor(this.proof, Math.max(runMs, performance.now() - startedAt));
     return (await this.ask(request, timeoutMs)) === "timed-out";
   }

@@ -49,7 +49,7 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
     function: name,
   }));
   evidence.strength = strengthOf(scored, whole.faults.length, scored.length < plan.faults.length ? "time" : "limit");
-  if (evidence.strength && runners.some(({ isUsable }) => isUsable === false)) evidence.strength.caughtBefore = null;
+  if (evidence.strength && !hasAskedOldTests(plan, runners)) evidence.strength.caughtBefore = null;
   evidence.target = target;
   evidence.behaviours = behavioursOf(
     proof,
@@ -62,6 +62,12 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
   const weak = [...belowThreshold(proof), ...belowFaultFloor(proof)];
   // Tests that reach new code and catch nothing in it are weak, and that one message says what to do.
   return gains || (weak.length > 0 && evidence.coverage.some(addsCoverage)) ? weak : [noGain(proof), ...weak];
+}
+
+/** False if they fail without a fault, or if some reach into the target's functions and none of them was found. */
+function hasAskedOldTests({ reachedBefore }: Plan, runners: FaultRunner[]): boolean {
+  if (runners.some(({ isUsable }) => isUsable === false)) return false;
+  return runners.length > 1 || [...reachedBefore].every((fault) => fault.function === "");
 }
 
 function addsCoverage({ newlyCovered, coveredBefore, coveredAfter }: SourceCoverage): boolean {
@@ -93,9 +99,12 @@ async function runnersFor(proof: Proof, plan: Plan): Promise<[FaultRunner, ...Fa
   const reached = plan.faults.filter((fault) => plan.reached.has(fault));
   const msEach =
     (settings.verification.mutantMinutes * MINUTE_MS) / (reached.length + olds.length * reachedBefore.length || 1);
+  const peers: FaultRunner[] = [];
   const runner = (files: string[], faults: Fault[], old?: FaultRun["old"]): FaultRunner =>
-    new FaultRunner(proof, { run: { command: "test", files }, faults, budgetMs: msEach * faults.length, old });
-  return [runner(tests.files, reached), ...olds.map(({ files, old }) => runner(files, reachedBefore, old))];
+    new FaultRunner(proof, { run: { command: "test", files }, faults, budgetMs: msEach * faults.length, peers, old });
+  const first = runner(tests.files, reached);
+  peers.push(first, ...olds.map(({ files, old }) => runner(files, reachedBefore, old)));
+  return [first, ...peers.slice(1)];
 }
 
 async function runAll(proof: Proof, runners: [FaultRunner, ...FaultRunner[]]): Promise<Failure[]> {

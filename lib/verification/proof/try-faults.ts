@@ -45,10 +45,16 @@ export async function discoverAndTryFaults(proof: Proof, runners: [FaultRunner, 
 }
 
 async function switchEach(runners: FaultRunner[], build: SwitchedBuild, quick?: TestRun): Promise<void> {
-  for (const [index, runner] of runners.entries()) {
+  const takeTurn = (runner: FaultRunner): Promise<void> =>
+    runner === runners[0] ? runner.switchEach(build.faults, quick, build.faultlessMs) : runner.switchEach(build.faults);
+  const outOfTime: FaultRunner[] = [];
+  for (const runner of runners) {
     for (const fault of build.broken) runner.record(fault, { outcome: "did-not-build" });
-    await (index === 0 ? runner.switchEach(build.faults, quick, build.faultlessMs) : runner.switchEach(build.faults));
+    await takeTurn(runner);
+    if (runner.isOver()) outOfTime.push(runner);
   }
+  // The later ones may have left time.
+  for (const runner of outOfTime) await takeTurn(runner);
 }
 
 function tripping(cases: NewCase[]): Record<string, string> {

@@ -44,12 +44,16 @@ function awkwardDates(now: Date): Date[] {
 function clockAt({ commands, tests, suite }: Proof, date: string): Variation | null {
   if (suite.code.some((text) => READS_ANOTHER_CLOCK.test(text))) return null;
   const moved = { kind: "date", description: `with the clock at ${date}`, env: { COVERLOOP_CLOCK: date } } as const;
-  const { withMovedClock } = toolchainOf(commands.line("test", tests.files) ?? "");
+  const line = commands.line("test", tests.files) ?? "";
+  const { withMovedClock } = toolchainOf(line);
   if (withMovedClock) return { ...moved, change: withMovedClock };
   if (tests.files.some((file) => languageOf(file)?.id !== "typescript")) return null;
   const preload = `--require ${JSON.stringify(packagePath("runners", "move-clock.cjs"))}`;
   const NODE_OPTIONS = [allowedEnvironment().NODE_OPTIONS, preload].join(" ").trim();
-  return { ...moved, env: { ...moved.env, NODE_OPTIONS } };
+  // The command's own value would replace ours.
+  const change = (command: string): string =>
+    command.replace(/\bNODE_OPTIONS=/g, () => 'NODE_OPTIONS="$NODE_OPTIONS "');
+  return { ...moved, env: { ...moved.env, NODE_OPTIONS }, ...(change(line) !== line && { change }) };
 }
 
 /** Null where the runner cannot shuffle. */
@@ -63,9 +67,15 @@ export function variationsFor(proof: Proof, repeat: number): Variation[] {
   const pick = <Value>(values: Value[]): Value => values[repeat % values.length] as Value;
   const [timeZone, locale, date] = [pick(TIME_ZONES), pick(LOCALES), pick(awkwardDates(new Date())).toISOString()];
 
-  const variations: (Variation | null)[] = [
-    { kind: "time zone", description: `in the time zone ${timeZone}`, env: { TZ: timeZone } },
-    { kind: "locale", description: `in the locale ${locale}`, env: { LC_ALL: `${locale}.UTF-8` } },
+  // What the test command sets is the same in CI, and cannot be varied from outside.
+  const line = proof.commands.line("test", proof.tests.files) ?? "";
+  const variations: (Variation | null | false)[] = [
+    !/\bTZ=/.test(line) && { kind: "time zone", description: `in the time zone ${timeZone}`, env: { TZ: timeZone } },
+    !/\bLC_ALL=/.test(line) && {
+      kind: "locale",
+      description: `in the locale ${locale}`,
+      env: { LC_ALL: `${locale}.UTF-8` },
+    },
     clockAt(proof, date),
     shuffledBy(proof, repeat + 1),
   ];

@@ -208,6 +208,16 @@ describe("a draft that was asked for twice", () => {
     expect(funnel.map(({ count }) => count)).toEqual([1, 1, 1, 0, 0]);
   });
 
+  it("offers a retry of its update only while it is open", async () => {
+    const where = { runs: { some: { id: updateId } } };
+    await db().pullRequest.updateMany({ where, data: { state: "closed" } });
+    expect((await api("GET", `/runs/${updateId}`)).body.canRetry).toBe(false);
+    expect((await api("POST", `/runs/${updateId}/retry`)).body.error.message).toBe("Its pull request is closed.");
+
+    await db().pullRequest.updateMany({ where, data: { state: "open" } });
+    expect((await api("GET", `/runs/${updateId}`)).body.canRetry).toBe(true);
+  });
+
   it("keeps the engineer's request when its update is retried", async () => {
     const { runId } = (await api("POST", `/runs/${updateId}/retry`)).body;
 

@@ -10,7 +10,6 @@ import { useRepository } from "@/components/shell/repository-context";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import type { RunDetail } from "@/lib/insights/runs/runs";
-import { FLAKE_CAMPAIGNS, UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import type { RunEvent } from "./use-run-events";
 
 function download(run: Json<RunDetail>, events: RunEvent[]): void {
@@ -32,9 +31,6 @@ export function RunActions({ run, events }: { run: Json<RunDetail>; events: RunE
   const retry = useAction(() => request("POST", `${api}/runs/${run.id}/retry`), {
     onSuccess: ({ runId }) => router.push(`${href}/runs/${runId}`),
   });
-  // An admin asks for these again on their own screens.
-  const isAskedFor = !run.pullRequest && [...FLAKE_CAMPAIGNS, UNBLOCK_CAMPAIGN].includes(run.campaign);
-  const retryable = run.status === "waiting" || (run.endedAt !== null && run.status !== "succeeded" && !isAskedFor);
   return (
     <>
       <Button variant="ghost" disabled={!events} onClick={() => download(run, events ?? [])}>
@@ -45,7 +41,7 @@ export function RunActions({ run, events }: { run: Json<RunDetail>; events: RunE
           <Square /> Cancel run
         </Button>
       )}
-      {can("reviewer") && retryable && (
+      {can("reviewer") && run.canRetry && (
         <Button busy={retry.isPending} onClick={() => retry.mutate()}>
           <RotateCw /> {run.status === "waiting" ? "Retry now" : "Retry"}
         </Button>

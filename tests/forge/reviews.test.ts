@@ -89,11 +89,13 @@ describe("on GitHub", () => {
     const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
 
     expect(await answers({})).toEqual(matching(/^done.*It merges once/, /^done.*An agent will revise/));
-    expect(await answers({ cause: { code: "on-hold" } })).toEqual(matching(/^held-up.*on hold/, /^held-up.*on hold/));
-    expect(await answers({ cause: { code: "awaiting-review" }, ownership: "draft" })).toEqual(
+    expect(await answers({ ownership: "draft" })).toEqual(
       matching(/^done.*does not merge by itself/, /^done.*An agent will revise/),
     );
+    await db().pullRequestDigest.update({ where: { pullRequestId: id }, data: { facts: { onHold: true } } });
+    expect(await answers({ ownership: "ours" })).toEqual(matching(/^held-up.*on hold/, /^held-up.*on hold/));
     await db().repository.update({ where: { id: repositoryId }, data: { pausedAt: new Date() } });
+    expect(await answers({})).toEqual(matching(/^held-up.*paused/, /^held-up.*paused/));
     expect(await answers({ ownership: "theirs" })).toEqual(matching(/^held-up.*paused/, /^done.*no agent revises/));
     expect(await site.give("rejected", "No")).toEqual({ outcome: "done", message: "Rejected and closed #1." });
     await db().worker.deleteMany();

@@ -4,6 +4,7 @@ import { CoverloopError } from "@/lib/platform/errors";
 import { dueTimeOf } from "@/lib/queue/status";
 import { deadlineOf } from "@/lib/records/runs/deadlines";
 import type { RunKey } from "@/lib/records/runs/run-controls";
+import { whyNotRetried } from "@/lib/records/runs/run-controls";
 import { LIVE } from "@/lib/records/runs/runs";
 import { verdictOf } from "@/lib/records/runs/verifications";
 import type { FaultProgress } from "@/lib/verification/proof/request";
@@ -99,6 +100,7 @@ export const RunDetail = RunSummary.extend({
     .date()
     .nullable()
     .describe("By then it goes on, ends or needs a person. If it needs one already, it ends."),
+  canRetry: z.boolean().describe("False if a retry could never work, as when its pull request has ended."),
   retryOf: z.string().nullable(),
   retriedAs: z.string().nullable(),
   deliveredRound: z.int().nullable().describe("The best of its rounds, which its pull request holds."),
@@ -152,7 +154,7 @@ export async function readRun({ repositoryId, runId }: RunKey): Promise<RunDetai
   const run = await db().run.findFirst({
     where: { id: runId, repositoryId },
     include: {
-      pullRequest: RUN_SUMMARY.pullRequest,
+      pullRequest: { select: { number: true, state: true, ownership: true, headSince: true } },
       rounds: { omit: { patch: true }, orderBy: { number: "asc" } },
       verifications: { orderBy: { id: "asc" } },
     },
@@ -168,6 +170,7 @@ export async function readRun({ repositoryId, runId }: RunKey): Promise<RunDetai
     nextTryAt: run.status === "waiting" ? await dueTimeOf("perform-run", { runId }) : null,
     deadline: deadlineOf(run),
     faultProgress: faultProgressOf(run),
+    canRetry: !whyNotRetried(run, run.pullRequest),
     retriedAs: retry?.id ?? null,
     rounds: run.rounds.map((round) => {
       const verification = run.verifications.findLast((candidate) => candidate.round === round.number);

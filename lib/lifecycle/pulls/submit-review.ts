@@ -11,7 +11,7 @@ import { type ActionOutcome, doneUnless, outcomeOf } from "@/lib/records/operati
 import { recordReviews } from "@/lib/records/pulls/reviews";
 import { listAway } from "@/lib/reviewers/away";
 import { loadSettings } from "@/lib/settings/settings-store";
-import { causeOf } from "../decisions/deadlines";
+import type { PullRequestFacts } from "../decisions/facts";
 
 export type ReviewRequest = NewReview & { repositoryId: string };
 
@@ -46,11 +46,10 @@ export async function reviewPullRequest(actor: Actor, review: ReviewRequest): Pr
 
 async function outcomeOfReview(pullRequest: OpenPullRequest, verdict: NewReview["verdict"]): Promise<ActionOutcome> {
   const { number, ownership, repository } = pullRequest;
-  const hold = causeOf(pullRequest)?.code === "on-hold" ? "It is on hold until its label is removed." : undefined;
   if (verdict === "rejected") return outcomeOf("done", `Rejected and closed #${number}.`);
   if (verdict === "approved") {
     if (ownership === "draft") return outcomeOf("done", `Approved #${number}.`, "A draft does not merge by itself.");
-    const obstacle = hold ?? (await whyMergesWait(repository));
+    const obstacle = (await whyMergesWait(repository)) ?? (await whyHeld(pullRequest));
     return obstacle
       ? outcomeOf("held-up", `Approved #${number}, but it cannot merge yet.`, obstacle)
       : outcomeOf("done", `Approved #${number}.`, "It merges once CI is green and no request for changes stands.");
@@ -58,8 +57,15 @@ async function outcomeOfReview(pullRequest: OpenPullRequest, verdict: NewReview[
   const requested = `Requested changes on #${number}`;
   if (ownership === "theirs")
     return outcomeOf("done", `${requested}.`, "A person has taken it over, so no agent revises it.");
-  const obstacle = hold ?? (await whyRunsWait(repository, await loadSettings(repository.id)));
+  const obstacle = (await whyRunsWait(repository, await loadSettings(repository.id))) ?? (await whyHeld(pullRequest));
   return doneUnless(obstacle, requested, !obstacle && "An agent will revise it.");
+}
+
+/** A pause is a hold too, so rule that out first. */
+async function whyHeld({ id }: PullRequest): Promise<string | undefined> {
+  const digest = await db().pullRequestDigest.findUnique({ where: { pullRequestId: id }, select: { facts: true } });
+  const facts = digest?.facts as PullRequestFacts | undefined;
+  return facts?.onHold ? "It is on hold until its label is removed." : undefined;
 }
 
 /** Replaces the requested reviewers with the one that a person chose. Coverloop never undoes that. */

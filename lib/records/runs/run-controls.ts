@@ -1,4 +1,4 @@
-import { db, lock, type Repository, type Run, type Transaction } from "@/lib/platform/database";
+import { db, lock, type PullRequest, type Repository, type Run, type Transaction } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { enqueue } from "@/lib/queue/jobs";
 import { FLAKE_CAMPAIGNS, UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
@@ -58,34 +58,42 @@ export async function retryRun(key: RunKey, actor: string): Promise<ActionOutcom
   return { runId, ...queuedUnless(await whyRunsWait(repository, settings), clause) };
 }
 
+/** Says why the run can never be retried, if so. */
+export function whyNotRetried(
+  run: Run,
+  pullRequest: Pick<PullRequest, "state" | "ownership" | "headSince"> | null,
+): string | undefined {
+  if (run.status === "waiting") return undefined;
+  if (run.status === "succeeded" || LIVE.includes(run.status))
+    return "Only a run that is held up, failed, rejected, blocked or cancelled can be retried.";
+  if (pullRequest) {
+    if (pullRequest.state !== "open") return `Its pull request is ${pullRequest.state}.`;
+    if (pullRequest.ownership === "theirs") return "A person has taken its pull request over.";
+    return pullRequest.headSince > run.createdAt ? "Its pull request has changed since." : undefined;
+  }
+  if (FLAKE_CAMPAIGNS.includes(run.campaign))
+    return "A run on a flaky test is not retried here. Once Coverloop has stopped, an admin can ask for a fix under After the merge.";
+  if (run.campaign === UNBLOCK_CAMPAIGN)
+    return "A refactoring is not retried here. An admin can ask again under Blockers.";
+  return undefined;
+}
+
 /** Returns the id of the run that will start. */
 async function queueAgain(tx: Transaction, run: FoundRun): Promise<string> {
-  if (run.status === "waiting") {
-    await enqueue(tx, run.repository, "perform-run", { runId: run.id });
-    return run.id;
+  const { id, status, repository, pullRequestId } = run;
+  if (status === "waiting") {
+    await enqueue(tx, repository, "perform-run", { runId: id });
+    return id;
   }
-  if (run.status === "succeeded" || LIVE.includes(run.status))
-    throw new CoverloopError(
-      "conflict",
-      "Only a run that is held up, failed, rejected, blocked or cancelled can be retried.",
-    );
-  return run.pullRequestId ? followUpAgain(tx, run, run.pullRequestId) : writeAgain(tx, run);
+  if (pullRequestId) await lock(tx, `pull-request:${pullRequestId}`);
+  const pullRequest = pullRequestId ? await tx.pullRequest.findUniqueOrThrow({ where: { id: pullRequestId } }) : null;
+  const refusal = whyNotRetried(run, pullRequest);
+  if (refusal) throw new CoverloopError("conflict", refusal);
+  return pullRequest ? followUpAgain(tx, run, pullRequest) : writeAgain(tx, run);
 }
 
 async function writeAgain(tx: Transaction, run: FoundRun): Promise<string> {
   const { repositoryId, campaign, paths, baseBranch, brief, parentNumber, parentChange, requester } = run;
-  if (FLAKE_CAMPAIGNS.includes(campaign))
-    throw new CoverloopError(
-      "conflict",
-      "A run on a flaky test is not retried here.",
-      "Once Coverloop has stopped, an admin can ask for a fix under After the merge.",
-    );
-  if (campaign === UNBLOCK_CAMPAIGN)
-    throw new CoverloopError(
-      "conflict",
-      "A refactoring is not retried here.",
-      "An admin can ask again under Blockers.",
-    );
   // An exclusion takes this lock too, so it either comes first or finds the new run.
   await lock(tx, `claims:${repositoryId}`);
   const excluded = await tx.exclusion.findFirst({ where: { repositoryId, campaign, path: { in: paths } } });
@@ -97,14 +105,12 @@ async function writeAgain(tx: Transaction, run: FoundRun): Promise<string> {
   return queued.id;
 }
 
-async function followUpAgain(tx: Transaction, run: FoundRun, pullRequestId: string): Promise<string> {
-  const { repositoryId, campaign, paths, baseBranch, task, answers, brief, parentNumber, parentChange, requester } =
-    run;
-  await lock(tx, `pull-request:${pullRequestId}`);
-  const { state, ownership, headSince } = await tx.pullRequest.findUniqueOrThrow({ where: { id: pullRequestId } });
-  if (state !== "open") throw new CoverloopError("conflict", `Its pull request is ${state}.`);
-  if (ownership === "theirs") throw new CoverloopError("conflict", "A person has taken its pull request over.");
-  if (headSince > run.createdAt) throw new CoverloopError("conflict", "Its pull request has changed since.");
+async function followUpAgain(
+  tx: Transaction,
+  run: FoundRun,
+  { id: pullRequestId, baseBranch }: PullRequest,
+): Promise<string> {
+  const { repositoryId, campaign, paths, task, answers, brief, parentNumber, parentChange, requester } = run;
   if (await tx.run.count({ where: { pullRequestId, status: { in: LIVE } } }))
     throw new CoverloopError("conflict", "Another run is working on its pull request.");
   const work = { task, target: targetOf(run), answers, brief, parentNumber, parentChange, requester };

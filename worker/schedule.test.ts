@@ -33,6 +33,20 @@ it.each([
   expect(await jobs("sweep")).toEqual(before);
 });
 
+it("tries a job that has long needed a person only every quarter of an hour", async () => {
+  const where = { key: `sweep:${repository.id}` };
+  const problem = { repositoryId: repository.id, message: "No access.", needsPerson: true, since: fromNow(-HOUR_MS) };
+  await db().jobProblem.create({ data: { ...where, ...problem, seenAt: fromNow(-HOUR_MS / 5) } });
+  onTestFinished(() => db().jobProblem.deleteMany());
+  await enqueueDueJobs();
+  expect(await jobs("sweep")).toEqual([]);
+
+  await db().jobProblem.update({ where, data: { seenAt: fromNow(-HOUR_MS / 3) } });
+  await enqueueDueJobs();
+
+  expect(await jobs("sweep")).toHaveLength(1);
+});
+
 it("sweeps a repository although the settings of another cannot be read", async () => {
   const { id } = await connectRepository({
     name: "broken",

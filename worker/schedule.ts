@@ -4,10 +4,11 @@ import { db, type Repository } from "@/lib/platform/database";
 import { listServedRepositories } from "@/lib/platform/served-repositories";
 import { HOUR_MS, MINUTE_MS } from "@/lib/platform/time";
 import { moveBuildsToRunner } from "@/lib/queue/internals";
-import { enqueue, type JobName } from "@/lib/queue/jobs";
+import { enqueue, type JobName, jobKey } from "@/lib/queue/jobs";
 import { isUnderWay } from "@/lib/queue/status";
 import { canFindFiles } from "@/lib/records/campaigns/campaigns";
 import { liftOutdatedHalt } from "@/lib/records/operations/halts";
+import { isBackingOff } from "@/lib/records/operations/job-problems";
 import { loadSettings } from "@/lib/settings/settings-store";
 import { logFailure } from "./repeat";
 
@@ -16,12 +17,13 @@ function isDue(last: Date | null, everyMs: number): boolean {
 }
 
 /**
- * Enqueues the job unless it is under way. A job counts as due until it has ended, and enqueueing it again would
- * repeat a running one or send a waiting one to the back of the queue.
+ * Enqueues the job unless it is under way or waits after an error. A job counts as due until it has ended, and
+ * enqueueing it again would repeat a running one or send a waiting one to the back of the queue.
  */
 async function schedule(repository: Repository, job: JobName): Promise<void> {
   const payload = { repositoryId: repository.id };
-  if (!(await isUnderWay(job, payload))) await enqueue(db(), repository, job, payload);
+  if ((await isUnderWay(job, payload)) || (await isBackingOff(jobKey(job, payload)))) return;
+  await enqueue(db(), repository, job, payload);
 }
 
 /** Enqueues the sweeps, backfills and other scheduled jobs that are due. It is safe to call twice at once. */

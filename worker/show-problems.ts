@@ -1,11 +1,10 @@
 import { db, type Repository } from "@/lib/platform/database";
 import { CoverloopError, isLasting, messageOf } from "@/lib/platform/errors";
 import { secretMasker } from "@/lib/platform/mask";
-import { backoffMs, DAY_MS, fromNow, MINUTE_MS } from "@/lib/platform/time";
+import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { enqueue, type JobHandler, type JobHandlers, type JobName, type JobPayload, jobKey } from "@/lib/queue/jobs";
-import { clearJobProblem, recordJobProblem } from "@/lib/records/operations/job-problems";
+import { clearJobProblem, recordJobProblem, retryDelayMs } from "@/lib/records/operations/job-problems";
 
-const MAX_DELAY_MS = 15 * MINUTE_MS;
 const GIVE_UP_AFTER_MS = 7 * DAY_MS;
 
 /** While one of these fails, the dashboard falls behind. So it shows their outages at once, and not after an hour. */
@@ -33,7 +32,7 @@ function wrap(job: JobName, handle: JobHandler<JobName>): JobHandler<JobName> {
       const since = await recordJobProblem({ key, repositoryId: repository.id, message, needsPerson });
       if (!needsPerson) throw error;
       if (since > fromNow(-GIVE_UP_AFTER_MS))
-        await enqueue(db(), repository, job, payload, { runAt: fromNow(backoffMs(since, MAX_DELAY_MS)) });
+        await enqueue(db(), repository, job, payload, { runAt: fromNow(retryDelayMs(since)) });
       return;
     }
     await clearJobProblem(key);

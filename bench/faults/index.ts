@@ -20,6 +20,8 @@ const asked = (fault: string): string => `${counts[fault]} (a person was asked i
 
 if (slowestSeconds([...takeoversMs.SIGKILL, ...takeoversMs.SIGSTOP]) > TAKEOVER_TARGET_SECONDS)
   problems.push(`A dead worker's job took over ${TAKEOVER_TARGET_SECONDS} s to resume.`);
+for (const fault of ["fullDisks", "revocations"])
+  if (counts[fault] > 1 && !askedForPerson[fault]) problems.push(`Nobody was ever asked for help with ${fault}.`);
 
 console.log(`${files} files through three workers in ${elapsed()}, seed ${seed}
 Workers killed: ${counts.kills}. Workers frozen and woken: ${counts.freezes}. Postgres restarts: ${counts.postgresRestarts}

@@ -27,7 +27,7 @@ const MAY_BE_A_PLATFORM =
   "If CI runs it in several jobs, check first whether it always fails in one of them, as on one platform. It may then have found a bug, and should stay.";
 
 /** What a worker has found: where the flake goes next, and the run that takes it there. */
-type Next = FlakeChange & { run?: NewWriteRun };
+type Next = FlakeChange & { run?: Omit<NewWriteRun, "baseBranch"> };
 
 /** Runs the flaky case on the default branch until it fails, and then starts the run that fixes or removes it. */
 export async function reproduceFlake(flakeId: number, shutdown: AbortSignal): Promise<void> {
@@ -54,7 +54,8 @@ async function record(flake: FlakeWithCase, { run, ...change }: Next): Promise<v
     const repository = await tx.repository.findUniqueOrThrow({ where: { id: repositoryId } });
     const moved = await moveFlake(tx, flake, change);
     if (moved && run) {
-      const queued = moved.endedAt ? null : await queueWriteRun(tx, repository, run, -1);
+      const onDefault = { ...run, baseBranch: repository.defaultBranch };
+      const queued = moved.endedAt ? null : await queueWriteRun(tx, repository, onDefault, -1);
       await moveFlake(tx, moved, queued ? { ...change, runId: queued.id } : { stage: "waiting", reason: null });
     }
     // Other flakes may have waited for this one. If it waits itself, a sweep comes back to it.
@@ -124,7 +125,6 @@ async function examine(opened: OpenRepository, flake: FlakeWithCase, signal: Abo
       campaign: whyRemove ? REMOVE_FLAKE_CAMPAIGN : FIX_FLAKE_CAMPAIGN,
       paths,
       target: storableJson([...wholeFiles(sources), { path, flaky }]),
-      baseBranch: repository.defaultBranch,
       brief: storable(`${whyRemove ? "Remove" : "Fix"} the flaky test ${codeSpan(name)}.\n\n${history}`),
     },
   };

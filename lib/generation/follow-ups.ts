@@ -6,6 +6,7 @@ import { findVerdict, lastPass, verdictOf } from "@/lib/records/runs/verificatio
 import { isProjectFile } from "@/lib/toolchains/project-files";
 import { describeFailures } from "@/lib/verification/verdict";
 import { applyPatch, binaryPatch, changedFiles, createCommit, mergedCommit } from "@/lib/workspace/changes";
+import { PatchDoesNotApply } from "@/lib/workspace/errors";
 import { hasForeignCommits, startOfChange } from "@/lib/workspace/own-commits";
 import { applyFix } from "./apply-fix";
 import { publish, redescribe } from "./publish";
@@ -146,7 +147,9 @@ async function reapply(
   const start = await startOfChange(git, base, pullRequest);
   if (!start) return null;
   const files = (await changedFiles(git, start, head)).map(({ path }) => path).filter((path) => !isProjectFile(path));
-  const applied = await applyPatch(git, base, await binaryPatch(git, start, head, files)).catch(() => null);
+  const applied = await applyPatch(git, base, await binaryPatch(git, start, head, files)).catch((error) => {
+    if (!(error instanceof PatchDoesNotApply)) throw error;
+  });
   if (!applied) return null;
   await commands.prepare(base);
   await commands.workspace.layOver(applied);

@@ -1,13 +1,12 @@
 import { closingJson } from "@/lib/agents/closing-json";
 import type { Round } from "@/lib/platform/database";
-import { isLasting } from "@/lib/platform/errors";
 import { sideBySide } from "@/lib/platform/side-by-side";
 import { findRound, saveRound } from "@/lib/records/runs/rounds";
 import { findVerdict, type StoredVerdict, saveVerification } from "@/lib/records/runs/verifications";
 import { BUG_NOT_SHOWN } from "@/lib/verification/show-failure";
 import { describeFailures, emptyEvidence, type Failure } from "@/lib/verification/verdict";
 import { applyPatch, binaryPatch, changedFiles, createCommit } from "@/lib/workspace/changes";
-import { requireRoom } from "@/lib/workspace/errors";
+import { PatchDoesNotApply, requireRoom } from "@/lib/workspace/errors";
 import { storeDraftedRound } from "./drafted-round";
 import { promptFor, type Start } from "./prompt";
 import { mayReport, Report, readReport } from "./reports";
@@ -140,7 +139,7 @@ async function storedRound(
     return { ...round, status: "written", tree: await applyPatch(mirror.git, start, round.patch) };
   } catch (error) {
     // The commit that the patch was written for is gone, as after a force-push.
-    if (start !== run.startCommit && !isLasting(error)) return BASE_REWRITTEN;
+    if (start !== run.startCommit && error instanceof PatchDoesNotApply) return BASE_REWRITTEN;
     throw error;
   }
 }

@@ -71,6 +71,8 @@ async function pushBranch(context: RunContext, accepted: Verified, message: stri
   const verdict = tip ? await findVerdict({ repositoryId: run.repositoryId, head: tip }) : null;
   const verified = tip && verdict?.outcome === "passed" ? { ...accepted, commit: tip, verdict } : accepted;
   const { commit } = verified;
+  // This throws if the base's history has been replaced since the verdict. No forge would open such a pull request.
+  await mirror.git.mergeBase(context.base, commit);
   if (!(await beginPublishing(run, commit))) return { status: "cancelled", reason: null };
   try {
     if (tip || (await mirror.push(branch, commit, null))) return verified;

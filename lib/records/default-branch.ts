@@ -28,9 +28,6 @@ export async function followDefaultBranch(tx: Transaction, repositoryId: string,
   await tx.claim.createMany({ data: claims.map((claim) => ({ ...claim, ...data })), skipDuplicates: true });
   // The results count what was merged into the default branch.
   await tx.pullRequest.updateMany({ where: { ...onOld, state: "merged" }, data });
-  // A large file goes on from its last instalment on the branch.
-  await tx.$executeRaw`
-    update "Run" set "baseBranch" = ${to}
-    where "repositoryId" = ${repositoryId} and "baseBranch" = ${repository.defaultBranch}
-      and task = 'write' and target -> 0 -> 'instalment' is not null`;
+  // An ended run may be retried, and a large file goes on from its last instalment on the branch.
+  await tx.run.updateMany({ where: { ...onOld, status: { notIn: LIVE } }, data });
 }

@@ -123,3 +123,15 @@ it("has the backfill pass over a file whose pull request merged after the fetch,
   await app.send(xccov({ [CART]: [8, 20] }));
   expect(summary(await rankStored(app.repository, DEFAULT_SETTINGS)).selected).toContain(CART);
 });
+
+it("has the backfill pass over a file with newer tests, though a force-push has dropped the report's commit", async () => {
+  const app = await reported();
+  const lost = { commit: "a".repeat(40), takenAt: new Date(Date.now() - 60_000) };
+  await db().coverageSnapshot.updateMany({ where: { repositoryId: app.id }, data: lost });
+  app.commit({ "Modules/Shop/Tests/CartViewModelTests.swift": "import XCTest\n" });
+
+  const { runs } = await backfill(await openRepository(app.id), DEFAULT_CAMPAIGN);
+
+  expect(runs.flatMap(({ paths }) => paths)).toContain(PRICE);
+  expect(runs.flatMap(({ paths }) => paths)).not.toContain(CART);
+});

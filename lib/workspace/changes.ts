@@ -1,6 +1,7 @@
 import path from "node:path";
 import { withScratchFolder } from "@/lib/platform/scratch";
 import { sha256 } from "@/lib/platform/secrets";
+import { PatchDoesNotApply, requireRoom } from "./errors";
 import type { Git } from "./git";
 
 export interface FileChange {
@@ -43,9 +44,14 @@ function editTree(git: Git, start: string, edit: (env: Record<string, string>) =
 }
 
 export function applyPatch(git: Git, commit: string, patch: Uint8Array): Promise<string> {
-  return editTree(git, commit, (env) =>
-    git.run(["apply", "--cached", "--allow-empty", "--whitespace=nowarn"], { env, input: patch }),
-  );
+  return editTree(git, commit, async (env) => {
+    const args = ["apply", "--cached", "--allow-empty", "--whitespace=nowarn"];
+    const { exitCode, stderr } = await git.attempt(args, { env, input: patch });
+    if (exitCode === 0) return;
+    await requireRoom(git.cwd);
+    const message = `git apply failed: ${stderr}`;
+    throw exitCode === 1 ? new PatchDoesNotApply(message) : new Error(message);
+  });
 }
 
 /** The tree with these files' contents replaced. Their modes stay. Null removes a file. */

@@ -10,6 +10,7 @@ const NO_SPACE = /No space left on device|Disk quota exceeded|Out of diskspace/;
 const GONE = /does not appear to be a git repository|repository '.*' not found|Repository not found/;
 const NO_ACCESS =
   /Authentication failed|could not read (Username|Password)|returned error: 40[13]|Permission (denied|to .* denied)|insufficient permission|Host key verification failed|dubious ownership/;
+const NO_SUCH_COMMIT = /not our ref|couldn't find remote ref|unadvertised object/;
 const BY_RULE = /hook declined|protected branch|rule violations|refusing to|permission denied/i;
 
 export function diskFull(folder: string): CoverloopError {
@@ -61,6 +62,11 @@ export function fetchError(url: string, stderr: string): TransferFailed {
   return new TransferFailed(stderr, "outage", cause, "Check that the worker can reach it.");
 }
 
+/** Whether a fetch failed only because the remote has no such commit. */
+export function lacksCommit(error: unknown): boolean {
+  return error instanceof TransferFailed && NO_SUCH_COMMIT.test(error.output);
+}
+
 /** `refusal` is the reason that the remote gave for the branch, if the push got that far. */
 export function pushError(url: string, branch: string, refusal: string | undefined, stderr: string): TransferFailed {
   const output = `${stderr}\n${refusal ? `(${refusal})` : ""}`;
@@ -86,3 +92,6 @@ export class UnrelatedHistories extends CoverloopError {
     super("setup", `${first.slice(0, 12)} and ${second.slice(0, 12)} have no history in common.`, "Rebase the branch.");
   }
 }
+
+/** A patch was made for other contents than those that it is applied to. */
+export class PatchDoesNotApply extends Error {}

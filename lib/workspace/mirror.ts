@@ -4,7 +4,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { CoverloopError } from "@/lib/platform/errors";
 import { MINUTE_MS } from "@/lib/platform/time";
-import { fetchError, pushError, requireRoom, sortDiskError } from "./errors";
+import { fetchError, lacksCommit, pushError, requireRoom, sortDiskError } from "./errors";
 import { Git } from "./git";
 import { newLargeFiles, usesLargeFiles } from "./large-files";
 import { awaitLock } from "./locks";
@@ -44,6 +44,13 @@ export class Mirror {
   async fetch(commit?: string): Promise<void> {
     await this.fetchUnderLock(commit).catch((error) => {
       throw sortDiskError(error, this.folder);
+    });
+  }
+
+  /** Asks for a commit that no branch may hold, by its full id. It is no error if the remote lacks it too. */
+  async fetchIfThere(commit: string): Promise<void> {
+    await this.fetch(commit).catch((error) => {
+      if (!lacksCommit(error)) throw error;
     });
   }
 

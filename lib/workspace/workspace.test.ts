@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, existsSync, readFileSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { createServer } from "node:net";
 import path from "node:path";
 import { expect, it } from "vitest";
@@ -85,6 +85,20 @@ it.each([
   });
 
   expect(changes.map((change) => change.path)).toEqual(paths);
+});
+
+it("sees that a folder is gone when an ignored link has taken its place", async () => {
+  const { mirror, tip } = await mirrored({ "a/b/c/one.txt": "", "d/c/two.txt": "" });
+
+  const changes = await withWorkspace(mirror, async (workspace) => {
+    await workspace.checkout(tip);
+    writeFiles(path.dirname(workspace.root), { caches: "a/b\n" });
+    rmSync(path.join(workspace.root, "a/b"), { recursive: true });
+    symlinkSync("../d", path.join(workspace.root, "a/b"));
+    return changedFiles(mirror.git, tip, await workspace.snapshot());
+  });
+
+  expect(changes).toMatchObject([{ path: "a/b/c/one.txt", status: "deleted" }]);
 });
 
 it("runs setup again only when a lockfile changes", async () => {

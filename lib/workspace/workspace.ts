@@ -123,7 +123,10 @@ export class Workspace implements Place {
 
   /** The tree of the files as they are now. Throws ChangeTooLarge, as `snapshotOnly` does, before git reads any. */
   async snapshot(): Promise<string> {
-    const folder = folderHolding(await checkUnstagedSize(this.git));
+    const narrowest = folderHolding(await checkUnstagedSize(this.git));
+    // git refuses a path that leads through a link.
+    const real = await realpath(path.join(this.root, narrowest)).catch(() => undefined);
+    const folder = real === path.join(await realpath(this.root), narrowest) ? narrowest : ".";
     const entries = await this.git.list(["ls-files", "-z", "--stage", "--", folder]);
     // git would look into a repository that it has on record, and run the filters that are set in there.
     const nested = entries

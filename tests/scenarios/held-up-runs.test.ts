@@ -7,7 +7,7 @@ import { db } from "@/lib/platform/database";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { recordEnd } from "@/lib/records/pulls/pull-requests";
 import { startRun } from "@/lib/records/runs/attempts";
-import { cancelRun } from "@/lib/records/runs/run-controls";
+import { cancelRun, retryRun } from "@/lib/records/runs/run-controls";
 import { queueWriteRun } from "@/lib/records/runs/runs";
 import { backfill } from "@/lib/selection/backfill";
 import { doJob, dueJobs, useGitHub, withCases } from "../support/github/loop";
@@ -219,4 +219,36 @@ it("ends and frees its file when its base is replaced with another history", asy
 
   expect(await lastRun(loop)).toMatchObject({ status: "cancelled", reason: expect.stringContaining("rewritten") });
   expect(await claimsOf(loop)).toEqual([]);
+});
+
+it("ends and frees its file when its base is replaced after its tests were proven", async () => {
+  const loop = await github.connected();
+  const files = { ".coverloop.yml": loop.file(".coverloop.yml", "main"), [SOURCE]: CART, "README.md": "" };
+  loop.hub.intercept(OPENING, (proceed) => {
+    loop.remote.setBranch("main", loop.remote.bare.commitFiles(null, files, "dana@example.com"), "dana");
+    return proceed();
+  });
+
+  await loop.write();
+  await loop.later();
+
+  expect(await lastRun(loop)).toMatchObject({ status: "cancelled", reason: expect.stringContaining("rewritten") });
+  expect([await claimsOf(loop), [...loop.remote.branches.keys()]]).toEqual([[], ["main"]]);
+});
+
+it.each([
+  ["a retry", async (loop) => retryRun({ repositoryId: loop.repository.id, runId: (await lastRun(loop)).id }, "dana")],
+  ["a caller that still knows the old one", queueRun],
+])("is queued on the default branch's new name by %s", async (_, queueAgain) => {
+  const loop = await github.connected();
+  await queueRun(loop);
+  await cancel(loop);
+  loop.remote.renameDefaultBranch("trunk");
+  await loop.settle();
+  await loop.later();
+
+  await queueAgain(loop);
+  await loop.settle();
+
+  expect(loop.remote.pulls).toMatchObject([{ base: "trunk" }]);
 });

@@ -293,9 +293,20 @@ describe("on GitHub alone", () => {
     expect(await site.cooldowns()).toEqual([]);
   });
 
+  it("counts a merge for the default branch when that is renamed before Coverloop has seen it", async () => {
+    const site = await opened();
+    site.remote.merge(site.remote.pulls[0], { by: "alice" });
+    site.remote.renameDefaultBranch("trunk");
+
+    await site.settle();
+
+    expect(await site.record()).toMatchObject({ state: "merged", baseBranch: "trunk" });
+  });
+
   it.each([
     ["renamed", (site) => site.remote.renameDefaultBranch("trunk")],
     ["replaced", (site) => site.replaceMain({ ".coverloop.yml": CONFIG, [SOURCE]: CART })],
+    ["deleted by somebody else", ({ remote }) => remote.note(remote.pulls[0], "BaseRefDeletedEvent", "bob")],
   ])("keeps a person's rejection when the base is %s before Coverloop has seen it", async (_, loseBase) => {
     const site = await opened();
     site.remote.close(site.remote.pulls[0], "alice");

@@ -101,8 +101,13 @@ async function changedSinceNewestReport(
 ): Promise<Set<string>> {
   const newest = await snapshotAt(repositoryId);
   const measured = newest && (!report || newest.position > report.position) ? newest.commit : report?.commit;
-  if (!measured || measured === tip || !(await git.commitOf(measured))) return new Set();
-  return new Set(await git.list(["diff-tree", "-r", "-z", "--no-renames", "--name-only", measured, tip]));
+  if (!measured || measured === tip) return new Set();
+  // A force-push may have dropped that commit. The branch as it was at the report's time then stands for it.
+  const before = `--before=${(newest?.takenAt ?? new Date()).toISOString()}`;
+  const start =
+    (await git.commitOf(measured)) ?? (await git.run(["rev-list", "-1", "--first-parent", before, tip, "--"]));
+  if (!start) return new Set(await git.trackedFiles(tip));
+  return new Set(await git.list(["diff-tree", "-r", "-z", "--no-renames", "--name-only", start, tip]));
 }
 
 export async function applySurvey(

@@ -79,8 +79,8 @@ const BASE_LOSSES: Record<string, ForgePullRequest["closedAsBaseWas"]> = {
 };
 
 /**
- * GitHub notes the close and its cause as two events, moments apart. The base as it is now says nothing, because it may
- * have been renamed or restored since.
+ * GitHub notes the close and its cause as two events, moments apart and in one name. The base as it is now says nothing,
+ * because it may have been renamed or restored since.
  */
 function baseLossAround(
   closing: TimelineNode,
@@ -88,7 +88,7 @@ function baseLossAround(
 ): ForgePullRequest["closedAsBaseWas"] {
   const [change] = lastBaseChange.nodes;
   const isTogether = change && Math.abs(Date.parse(change.createdAt) - Date.parse(closing.createdAt)) <= MINUTE_MS;
-  return isTogether ? BASE_LOSSES[change.__typename] : undefined;
+  return isTogether && change.actor?.login === closing.actor?.login ? BASE_LOSSES[change.__typename] : undefined;
 }
 
 const VERDICTS: Record<string, Review["verdict"]> = {

@@ -62,7 +62,7 @@ export interface PullRequestNode {
   latestReviews: Page<ReviewNode>;
   reviewThreads: Page<ThreadNode>;
   timelineItems: { nodes: TimelineNode[] };
-  lastBaseChange: { nodes: { __typename: string; createdAt: string }[] };
+  lastBaseChange: { nodes: { __typename: string; createdAt: string; actor?: Account }[] };
   lastForcePush: { nodes: { createdAt: string }[] };
 }
 
@@ -100,8 +100,8 @@ const fields = (namesTeams: boolean): string => `
       __typename
       ... on BaseRefChangedEvent { createdAt }
       ... on AutomaticBaseChangeSucceededEvent { createdAt }
-      ... on BaseRefForcePushedEvent { createdAt }
-      ... on BaseRefDeletedEvent { createdAt }
+      ... on BaseRefForcePushedEvent { createdAt actor ${ACCOUNT} }
+      ... on BaseRefDeletedEvent { createdAt actor ${ACCOUNT} }
     }
   }
   lastForcePush: timelineItems(last: 1, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {

@@ -1,3 +1,4 @@
+import { db } from "@/lib/platform/database";
 import { abridge, paragraphs } from "@/lib/platform/text";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import type { CooldownTerms } from "@/lib/records/files/cooldowns";
@@ -29,7 +30,14 @@ async function tidyUp(observation: Observation): Promise<void> {
 
 export async function recordMerged(observation: Observation): Promise<void> {
   await tidyUp(observation);
-  await recordEnd(observation.pullRequest, { state: "merged" });
+  await recordEnd(observation.pullRequest, { state: "merged", baseBranch: await renamedBase(observation) });
+}
+
+/** A forge gives no new base to a pull request that merged just before a rename. Its claims have followed the rename. */
+async function renamedBase({ pullRequest, repository, mirror }: Observation): Promise<string | undefined> {
+  const { id: pullRequestId, baseBranch } = pullRequest;
+  if (baseBranch === repository.defaultBranch || (await mirror.tipOf(baseBranch))) return undefined;
+  return (await db().claim.findFirst({ where: { pullRequestId } }))?.baseBranch;
 }
 
 /**

@@ -1,10 +1,22 @@
 import { db, type JobProblem } from "@/lib/platform/database";
 import { abridge, storable } from "@/lib/platform/text";
-import { DAY_MS, fromNow, HOUR_MS } from "@/lib/platform/time";
+import { backoffMs, DAY_MS, fromNow, HOUR_MS, MINUTE_MS } from "@/lib/platform/time";
 
+const MAX_DELAY_MS = 15 * MINUTE_MS;
 /** A passing error that a job has met for this long needs a person too. */
 const PASSING_LIMIT_MS = HOUR_MS;
 const PAST_LIMIT = "This has gone on for over an hour. If the cause is not clear, read the worker's log.";
+
+/** How long a job waits to see whether a lasting error has been mended. */
+export function retryDelayMs(since: Date): number {
+  return backoffMs(since, MAX_DELAY_MS);
+}
+
+/** Whether the job has met an error that needs a person, and its next try is not due yet. */
+export async function isBackingOff(key: string): Promise<boolean> {
+  const problem = await db().jobProblem.findUnique({ where: { key } });
+  return !!problem?.needsPerson && problem.seenAt > fromNow(-retryDelayMs(problem.since));
+}
 
 /** Stores why the job failed, and returns since when it has been failing. The repository shows what needs a person. */
 export async function recordJobProblem({

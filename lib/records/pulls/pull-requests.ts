@@ -141,7 +141,7 @@ export function recordReopened(pullRequest: PullRequest, ownership: Ownership): 
   });
 }
 
-export interface Ending extends Partial<Pick<PullRequest, "closedBy" | "closeReason" | "closeComment">> {
+export interface Ending extends Partial<Pick<PullRequest, "closedBy" | "closeReason" | "closeComment" | "baseBranch">> {
   state: "merged" | "closed";
   cooldown?: CooldownTerms;
 }

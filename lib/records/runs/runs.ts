@@ -48,10 +48,13 @@ export async function queueWriteRun(
   priority = 0,
 ): Promise<Run | null> {
   const repositoryId = repository.id;
-  const { baseBranch, paths } = run;
+  const { paths } = run;
   await lock(tx, `claims:${repositoryId}`);
+  // The default branch may have been renamed since the caller read it.
+  const { defaultBranch } = await tx.repository.findUniqueOrThrow({ where: { id: repositoryId } });
+  const baseBranch = run.baseBranch === repository.defaultBranch ? defaultBranch : run.baseBranch;
   if (await tx.claim.count({ where: { repositoryId, baseBranch, path: { in: paths } } })) return null;
-  const created = await tx.run.create({ data: { ...run, repositoryId, task: "write" } });
+  const created = await tx.run.create({ data: { ...run, baseBranch, repositoryId, task: "write" } });
   await tx.claim.createMany({ data: paths.map((path) => ({ repositoryId, baseBranch, path, runId: created.id })) });
   await enqueue(tx, repository, "perform-run", { runId: created.id }, { priority });
   return created;

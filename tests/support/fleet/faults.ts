@@ -21,10 +21,11 @@ async function runningJobs({ workers }) {
   return workers.map(({ pid }) => jobs.filter(({ lockedBy }) => poolsOf(pid).includes(lockedBy)));
 }
 
+const isRun = ({ identifier }) => identifier.startsWith("perform-run");
+
 /** Picks a worker that is in the middle of a run, if one soon is. */
 async function busyWorker({ fleet, chance }) {
   const found = await until(10_000, async () => {
-    const isRun = ({ identifier }) => identifier.startsWith("perform-run");
     const busy = (await runningJobs(fleet)).flatMap((jobs, index) => (jobs.some(isRun) ? [index] : []));
     return busy.length > 0 && { index: chance.pick(busy) };
   });
@@ -87,7 +88,10 @@ export const FAULTS = {
   async fullDisks(storm) {
     await until(60_000, async () => storm.fleet.workers[0].wasReady);
     const free = await storm.fleet.fillDisk(0);
-    await awaitRequest(storm, "fullDisks", /disk .* is full/).finally(free);
+    await awaitRequest(storm, "fullDisks", /disk .* is full/);
+    // An agent that has just failed for want of room would otherwise seem to have failed by itself.
+    await until(15_000, async () => !(await runningJobs(storm.fleet))[0].some(isRun));
+    free();
   },
 
   async revocations(storm) {

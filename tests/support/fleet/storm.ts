@@ -84,10 +84,12 @@ class Storm {
         budget: { failuresInARow: sources.length },
       },
     });
+    // A force-push amends the newest commit. If that were the first, the whole history would be replaced.
+    fleet.remote.push("main", { "README.md": "Shop\n" });
     fleet.hub.onMerge = (remote, pull) => {
       const isApproved = remote
         .opinions(pull)
-        .some(({ state, commit }) => state === "APPROVED" && commit === pull.head);
+        .some(({ state, seenCommit }) => state === "APPROVED" && seenCommit === pull.head);
       if (!isApproved || !remote.hasPassed(pull.head, "test"))
         this.problems.push(`#${pull.number} was merged unapproved or red.`);
     };

@@ -95,6 +95,11 @@ export class Bare {
     );
   }
 
+  areRelated(base, head) {
+    if (this.objects.readCommit(head).parents.includes(base)) return true;
+    return attemptSync("git", ["--git-dir", this.folder, "merge-base", base, head]).status === 0;
+  }
+
   /** Null if they conflict. */
   mergedTree(base, head) {
     const { tree, parents } = this.objects.readCommit(head);

@@ -10,6 +10,9 @@ export const PULL_REQUESTS = {
         refuse(422, `Validation Failed: ${JSON.stringify({ resource: "PullRequest", field, code: "invalid" })}`);
     if (this.pulls.some((pull) => pull.branch === branch && pull.state === "OPEN"))
       refuse(422, `Validation Failed: A pull request already exists for ${branch}.`);
+    // As reported in mislav/hub#2322.
+    if (!this.bare.areRelated(this.branches.get(base), this.branches.get(branch)))
+      refuse(422, `Validation Failed: The ${branch} branch has no history in common with ${base}`);
     if (draft && !this.supportsDrafts) refuse(422, "Draft pull requests are not supported in this repository.");
     const pull = {
       ...{

@@ -8,6 +8,7 @@ import { recurringCauses } from "@/lib/lessons/causes";
 import { lessonsPrompt } from "@/lib/lessons/prompt";
 import { db } from "@/lib/platform/database";
 import { refreshAfterMerge } from "@/lib/records/after-merge/state";
+import { loadOurCases } from "@/lib/test-results/our-cases";
 import { Git } from "@/lib/workspace/git";
 import { repositoryApi } from "./support/api";
 import { useDatabase } from "./support/database";
@@ -54,6 +55,22 @@ it("takes no move, new name, new layout or new neighbour for an edit, and finds 
   const stored = await db().mergedCase.findMany({ where: { pullRequestId: pull.id }, orderBy: { id: "asc" } });
   const earlier = await findCases(new Git(app.folder), app.git("rev-parse", "HEAD~2"), stored);
   expect(earlier.get(stored[0])).toMatchObject({ name: "adds", fingerprint: stored[0].fingerprint });
+});
+
+it("keeps the name by which reports know a case", async () => {
+  const file = "app/src/test/kotlin/CartTest.kt";
+  const titled = (title) => ({
+    [file]: `class CartTest {\n  @Test @DisplayName("${title}") fun adds() = check(1)\n}\n`,
+  });
+  const app = await followedApp();
+  await app.merge(titled("adds up"));
+  await app.follow();
+  expect(await loadOurCases(app.repository.id)).toMatchObject([{ name: "adds", displayName: "adds up" }]);
+
+  app.commit(titled("sums up"));
+  await app.follow();
+
+  expect(await loadOurCases(app.repository.id)).toMatchObject([{ name: "adds", displayName: "sums up" }]);
 });
 
 it("says who changed a case, counts only what is left, and learns from it", async () => {

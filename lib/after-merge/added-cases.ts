@@ -2,20 +2,23 @@ import parseDiff from "parse-diff";
 import { languageOf } from "@/lib/languages";
 import { casesOf, printFilesAt } from "@/lib/languages/find-cases";
 import { IN_ONE_CHANGE, matchCases, SAME_PLACE } from "@/lib/languages/match-cases";
-import { type PrintedCase, printCases } from "@/lib/languages/printed-cases";
+import { type PrintedCase, placeOf, printCases } from "@/lib/languages/printed-cases";
 import type { PullRequest } from "@/lib/platform/database";
 import type { AddedCase } from "@/lib/records/after-merge/following";
 import { lastPass } from "@/lib/records/runs/verifications";
-import type { Git } from "@/lib/workspace/git";
+import type { Mirror } from "@/lib/workspace/mirror";
 import { textsOf } from "@/lib/workspace/texts";
+
+/** A case as it was merged, with the fingerprint that it had when Coverloop last pushed. */
+type Delivered = [merged: PrintedCase, fingerprint: string];
 
 /**
  * The cases that Coverloop added in a pull request. They are read from its stored diff, because after a squash or a
  * rebase its commits are on no branch, and another worker may never have had them.
  */
-export async function addedCases(git: Git, pullRequest: PullRequest): Promise<AddedCase[]> {
+export async function addedCases(mirror: Mirror, pullRequest: PullRequest): Promise<AddedCase[]> {
   const files = parseDiff(pullRequest.diff).filter((file) => languageOf(pathOf(file)));
-  const texts = await textsOf(git, files.flatMap(blobsOf));
+  const texts = await textsOf(mirror.git, files.flatMap(blobsOf));
   const [before, after]: [PrintedCase[], PrintedCase[]] = [[], []];
   for (const file of files) {
     const [oldText, newText] = blobsOf(file).map((blob) => texts.get(blob));
@@ -27,15 +30,15 @@ export async function addedCases(git: Git, pullRequest: PullRequest): Promise<Ad
   }
   const old = new Set(matchCases(before, after, IN_ONE_CHANGE).values());
   const added = after.filter((found) => found.runs && !old.has(found));
-  return (pullRequest.ownership === "theirs" ? await oursAmong(git, pullRequest, added) : added).map(
-    ({ path, suites, name, fingerprint, code }) => ({
-      path,
-      suites,
-      name,
-      fingerprint,
-      lines: code.split("\n").length,
-    }),
-  );
+  const delivered =
+    pullRequest.ownership === "theirs"
+      ? await oursAmong(mirror, pullRequest, added)
+      : added.map((found): Delivered => [found, found.fingerprint]);
+  return delivered.map(([found, deliveredFingerprint]) => ({
+    ...{ ...placeOf(found), fingerprint: found.fingerprint, deliveredFingerprint },
+    state: found.fingerprint === deliveredFingerprint ? "kept" : "edited",
+    lines: found.code.split("\n").length,
+  }));
 }
 
 /** git escapes quotes, backslashes and control characters in a name, and the parser leaves that in. */
@@ -65,12 +68,18 @@ function patched(text: string, chunks: parseDiff.Chunk[]): string {
 }
 
 /** Leaves out the cases that a person pushed to the pull request, since those are theirs. */
-async function oursAmong(git: Git, pullRequest: PullRequest, added: PrintedCase[]): Promise<PrintedCase[]> {
-  const ourHead = await git.commitOf(pullRequest.ourHeads.at(-1) ?? "");
-  if (ourHead) {
+async function oursAmong(mirror: Mirror, pullRequest: PullRequest, added: PrintedCase[]): Promise<Delivered[]> {
+  const { git } = mirror;
+  const ourHead = pullRequest.ourHeads.at(-1) ?? "";
+  if (ourHead && !(await git.commitOf(ourHead))) await mirror.fetchIfThere(ourHead);
+  if (await git.commitOf(ourHead)) {
     const paths = added.map(({ path }) => path);
-    return [...matchCases(added, casesOf(await printFilesAt(git, ourHead, paths)), [SAME_PLACE]).keys()];
+    const ours = matchCases(added, casesOf(await printFilesAt(git, ourHead, paths)), [SAME_PLACE]);
+    return Array.from(ours, ([found, { fingerprint }]) => [found, fingerprint]);
   }
+  // Nothing shows that the person left a case as it was, so none may be changed unasked.
   const proven = (await lastPass(pullRequest))?.evidence.behaviours?.map(({ name }) => name);
-  return added.filter(({ suites, name }) => proven?.includes([...suites, name].join(" › ")) ?? true);
+  return added
+    .filter(({ suites, name }) => proven?.includes([...suites, name].join(" › ")) ?? true)
+    .map((found) => [found, "unknown"]);
 }

@@ -89,7 +89,7 @@ async function continueFrom(following: Following, followedTo: string, newIds: st
 async function readCases({ mirror, shutdown }: Following, id: string): Promise<void> {
   shutdown.throwIfAborted();
   const pullRequest = await db().pullRequest.findUniqueOrThrow({ where: { id } });
-  await recordAddedCases(pullRequest, await addedCases(mirror.git, pullRequest));
+  await recordAddedCases(pullRequest, await addedCases(mirror, pullRequest));
 }
 
 /** A commit from before any of these pull requests was merged. Null stands for the beginning of the history. */

@@ -1,6 +1,6 @@
 // What it means to find a merged case in some version, or not to find it.
 import type { KnownCase } from "@/lib/languages/match-cases";
-import { mayHide, type PrintedCase, type PrintedFile } from "@/lib/languages/printed-cases";
+import { mayHide, type PrintedCase, type PrintedFile, placeOf } from "@/lib/languages/printed-cases";
 import type { CaseChangeKind, MergedCase } from "@/lib/platform/database";
 import { abridge } from "@/lib/platform/text";
 
@@ -44,7 +44,7 @@ export function kindOfChange({ stored, was, now }: Sighting): CaseChangeKind | u
 /** The case's record after the sighting. A change by Coverloop leaves it as much Coverloop's as it was. */
 export function updatedCase(sighting: Sighting, byCoverloop: boolean): MergedCase {
   const { stored, now } = sighting;
-  const placed = now ? { ...stored, path: now.path, suites: now.suites, name: now.name } : stored;
+  const placed = now ? { ...stored, ...placeOf(now) } : stored;
   if (!now?.runs) return { ...placed, state: "removed", isAwaited: false };
   const { fingerprint } = now;
   const staysOurs = stored.state === "kept" && (byCoverloop || !kindOfChange(sighting));

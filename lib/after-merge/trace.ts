@@ -1,6 +1,6 @@
 // Finds where each merged case is after one step of the default branch.
 import type { Forge } from "@/lib/forge/forge";
-import { casesOf, findInOtherFiles } from "@/lib/languages/find-cases";
+import { casesOf, findInOtherFiles, printFilesAt } from "@/lib/languages/find-cases";
 import {
   IN_ANOTHER_FILE,
   IN_ONE_CHANGE,
@@ -57,9 +57,18 @@ export async function trace({ git, scope, isTestCode }: Walk, { id, files }: Com
   const copies = await findInOtherFiles(git, id, gone, [IN_ANOTHER_FILE]);
   for (const sighting of sightings) {
     const copy = copies.get(sighting.stored);
-    if (copy && !compared.after.has(copy.path)) sighting.now = copy;
+    if (copy && !compared.after.has(copy.path) && !(await isTwin(git, sighting.stored, copy))) sighting.now = copy;
   }
   return [...sightings, ...(await newcomers(scope, stored, compared))];
+}
+
+/** Short tests can be alike by chance. One that is older than the case, or is followed in its own right, is no copy of it. */
+async function isTwin(git: Git, { repositoryId, arrivedIn }: MergedCase, other: PrintedCase): Promise<boolean> {
+  const { path, suites, name } = other;
+  const place = { repositoryId, path, suites: { equals: suites }, name };
+  if (await db().mergedCase.count({ where: { ...place, state: { not: "removed" } } })) return true;
+  const then = arrivedIn ? casesOf(await printFilesAt(git, arrivedIn, [path])) : [];
+  return matchCases([other], then, [SAME_PLACE]).size > 0;
 }
 
 async function compare(git: Git, files: ChangedFile[], stored: MergedCase[]): Promise<Comparison> {

@@ -96,6 +96,8 @@ export interface TestCase {
   name: string;
   /** The classes or groups around it, outermost first. */
   suites: string[];
+  /** What reports call it, if an annotation says so. */
+  displayName?: string;
   /** The whole case, including its annotations. */
   node: Node;
   /** The function that runs. */

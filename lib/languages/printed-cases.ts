@@ -14,6 +14,8 @@ export interface CasePlace {
   /** The classes or groups around it, outermost first. */
   suites: string[];
   name: string;
+  /** What reports call it, if an annotation says so. */
+  displayName?: string | null;
 }
 
 /** A test case in one version of its file, as much of it as it takes to know it again in another. */
@@ -43,6 +45,10 @@ const HAS_CONDITION = /(if|unless|importorskip)$|assum|^\.?enabled|disabled(if|o
 
 /** The version that one commit leaves is the one that the next commit starts from. */
 const printed = new LRUCache<string, PrintedFile>({ maxSize: 16 * 2 ** 20 });
+
+export function placeOf({ path, suites, name, displayName = null }: CasePlace): Required<CasePlace> {
+  return { path, suites, name, displayName };
+}
 
 export async function printCases(path: string, text: string): Promise<PrintedFile> {
   if (text.length > MAX_LENGTH) return { cases: [], garbledText: text };
@@ -80,10 +86,10 @@ function printFile(source: TestSource): PrintedFile {
     errors.length > 0 && [...descendants(node), ...ancestors(node)].some(isError);
   return {
     cases: cases.map((testCase) => {
-      const { name, suites, node, whyNotRun } = testCase;
+      const { name, suites, displayName, node, whyNotRun } = testCase;
       const indentation = text.slice(text.lastIndexOf("\n", node.start) + 1, node.start).match(/^\s*/)?.[0] ?? "";
       return {
-        ...{ path, suites, name, sharedFingerprint, line: node.line },
+        ...{ path, suites, name, displayName, sharedFingerprint, line: node.line },
         fingerprint: hash(fingerprint(node, new Set(nameNodeOf(testCase)))),
         code: node.text.replaceAll(`\n${indentation}`, "\n"),
         runs: !whyNotRun && !silenced.has(node),

@@ -44,6 +44,7 @@ export class CaseMatcher<Case extends CasePlace> {
   private readonly specs = new TitleIndex<Case>();
   private readonly stems = new Set<string>();
   private readonly functions = new Map<string, Case[]>();
+  private readonly displayNames = new Map<string, Case[]>();
 
   /** With `folder`, the results are those of the module in it. */
   constructor(cases: Case[], folder?: string) {
@@ -57,6 +58,7 @@ export class CaseMatcher<Case extends CasePlace> {
         continue;
       }
       append(this.functions, name, testCase);
+      if (testCase.displayName) append(this.displayNames, testCase.displayName, testCase);
       // Quick and Kotest have titles, in a class that is named like its file.
       const spec = path.posix.parse(testCase.path).name;
       if (!suites.includes(spec) && /\W/.test([...suites, name].join("")))
@@ -71,7 +73,7 @@ export class CaseMatcher<Case extends CasePlace> {
   match({ name, file }: CaseName): Match<Case>[] {
     // Most results are of files that hold none of the cases.
     if (name.length > MAX_NAME_LENGTH || (file && !this.stems.has(stemOf(file)))) return [];
-    const byName = [...this.byTitle(name, file), ...this.byFunction(name)];
+    const byName = [...this.byTitle(name, file), ...this.byFunction(name), ...this.byDisplayName(name)];
     if (byName.length === 0) return [];
     const matches = file ? byName.flatMap((match) => inFile(match, file)) : byName;
     const rank = matches.reduce((best, match) => Math.max(best, match.rank), 0);
@@ -106,21 +108,32 @@ export class CaseMatcher<Case extends CasePlace> {
     const [name = ""] = reported.split("[", 1);
     return [...new Set([name, name.replace(/\([^()]*\)$/, "")])].flatMap((bare) => {
       const outer = bare.replaceAll("`", "").split(/[./$]/);
-      return (this.functions.get(outer.pop() ?? "") ?? []).flatMap((testCase) => {
-        const suites = testCase.suites.flatMap((suite) => suite.split("."));
-        const qualifier = outer.slice(0, Math.max(0, outer.length - suites.length));
-        if (outer.slice(qualifier.length).join() !== suites.join()) return [];
-        const fit = fitInPath(qualifier, testCase);
-        // A Swift module or a Kotlin package need not be a folder, but then the suite has to speak for the case.
-        const isKnownBySuite = suites.length > 0 && (qualifier.length === 1 || stemOf(testCase.path) === suites[0]);
-        if (fit === 0 && qualifier.length > 0 && !isKnownBySuite) return [];
-        const rank = RANK.exact + suites.length * RANK.name + fit;
-        return [
-          { testCase, rank, isRow: name !== reported, isLoose: fit < qualifier.length, qualifier: qualifier.join() },
-        ];
-      });
+      const cases = this.functions.get(outer.pop() ?? "") ?? [];
+      return cases.flatMap((testCase) => inSuites(testCase, outer, name !== reported));
     });
   }
+
+  /** Reads names such as `shop.CartTest$Empty.adds 1.5 kg`, where any dot before the first space may end the class. */
+  private byDisplayName(reported: string): Match<Case>[] {
+    if (this.displayNames.size === 0) return [];
+    return [...(reported.split(" ", 1)[0] ?? "").matchAll(/\./g)].flatMap(({ index }) => {
+      const cases = this.displayNames.get(reported.slice(index + 1)) ?? [];
+      return cases.flatMap((testCase) => inSuites(testCase, reported.slice(0, index).split(/[.$]/), false));
+    });
+  }
+}
+
+/** `outer` is what the result names before the case itself: its package or module, and then its classes. */
+function inSuites<Case extends CasePlace>(testCase: Case, outer: string[], isRow: boolean): Match<Case>[] {
+  const suites = testCase.suites.flatMap((suite) => suite.split("."));
+  const qualifier = outer.slice(0, Math.max(0, outer.length - suites.length));
+  if (outer.slice(qualifier.length).join() !== suites.join()) return [];
+  const fit = fitInPath(qualifier, testCase);
+  // A Swift module or a Kotlin package need not be a folder, but then the suite has to speak for the case.
+  const isKnownBySuite = suites.length > 0 && (qualifier.length === 1 || stemOf(testCase.path) === suites[0]);
+  if (fit === 0 && qualifier.length > 0 && !isKnownBySuite) return [];
+  const rank = RANK.exact + suites.length * RANK.name + fit;
+  return [{ testCase, rank, isRow, isLoose: fit < qualifier.length, qualifier: qualifier.join() }];
 }
 
 function stemOf(file: string): string {

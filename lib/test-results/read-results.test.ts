@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
+import { printCases } from "@/lib/languages/printed-cases";
 import { listTestCases } from "@/lib/languages/test-cases";
 import { observe } from "./observations";
 import { readResults, startsLikeResults } from "./read-results";
@@ -75,6 +76,15 @@ describe("real reports", () => {
     });
   });
 
+  it("does not take pytest's rerun for a pass when another worker's case stands between the attempts", async () => {
+    const attempts = [["test_adds"], ["test_pays"], ["test_adds", FAILURE]].map((each) => result("test_cart", ...each));
+    const report = `<testsuite name="pytest">${attempts.join("")}</testsuite>`;
+
+    expect(await statuses(report, [{ path: "test_cart.py", suites: [], name: "test_adds" }])).toEqual({
+      test_adds: "failed",
+    });
+  });
+
   it("matches Gradle's files, joined", async () => {
     const path = "app/src/test/kotlin/com/shop/CartTest.kt";
     const cases = [
@@ -86,6 +96,16 @@ describe("real reports", () => {
       "CartTest/adds": "passed",
       "CartTest/pays": "failed",
       "CartTest/Shipping/ships": "failed passed",
+    });
+  });
+
+  it("matches JUnit 5's display names in Gradle's, and no row that lacks its case's name", async () => {
+    const { cases } = await printCases("app/src/test/kotlin/com/shop/CartTest.kt", fixture("cart.kt.txt"));
+
+    expect(await statuses(fixture("gradle-junit5.xml"), cases)).toEqual({
+      "CartTest/adds twice": "passed",
+      "CartTest/pays": "failed",
+      "CartTest/Empty/isFree": "passed",
     });
   });
 });

@@ -42,6 +42,7 @@ export function readJUnit(report: string): Promise<TestResults> {
 export async function parseJUnit(text: AsyncIterable<string>, maxCases = Infinity): Promise<TestResults> {
   const parser = new SaxesParser({ fragment: true, xmlns: false });
   const cases: CaseResult[] = [];
+  const lastAttempts = new Map<string, number>();
   const errors: string[] = [];
   const suites: Suite[] = [];
   let [depth, roots, suiteCount] = [0, 0, 0];
@@ -76,7 +77,8 @@ export async function parseJUnit(text: AsyncIterable<string>, maxCases = Infinit
     if (tag !== "testcase" || !current) return;
     const result = resultOf(current, suites);
     if (result.status === "failed" && isBrokenFile(current)) errors.push(`${result.name}: ${result.message}`);
-    else cases.push(suites[0]?.name === "pytest" ? afterReruns(result, cases) : result);
+    else if (suites[0]?.name === "pytest") addAttempt(result, cases, lastAttempts);
+    else cases.push(result);
     if (cases.length + errors.length > maxCases) throw UnreadableResults.tooMany(maxCases);
     current = undefined;
   });
@@ -94,12 +96,15 @@ export async function parseJUnit(text: AsyncIterable<string>, maxCases = Infinit
   return resultsOf(cases, errors);
 }
 
-/** pytest-rerunfailures lists each attempt that failed before the last one, and as if it had passed. This takes it out. */
-function afterReruns(result: CaseResult, cases: CaseResult[]): CaseResult {
-  const previous = cases.at(-1);
-  if (previous?.name !== result.name || previous.group !== result.group || previous.status !== "passed") return result;
-  cases.pop();
-  return result.status === "passed" ? { ...result, retriedAfter: "" } : result;
+/**
+ * pytest-rerunfailures lists each attempt that failed before the last one, and as if it had passed. So a later attempt
+ * takes its place. With xdist, other cases may stand between them.
+ */
+function addAttempt(result: CaseResult, cases: CaseResult[], lastAttempts: Map<string, number>): void {
+  const key = `${result.group} ${result.name}`;
+  const earlier = lastAttempts.get(key) ?? cases.length;
+  if (cases[earlier]?.status !== "passed") lastAttempts.set(key, cases.push(result) - 1);
+  else cases[earlier] = result.status === "passed" ? { ...result, retriedAfter: "" } : result;
 }
 
 /** Vitest and node:test name such a result after the file. */

@@ -161,17 +161,40 @@ describe("in a git repository", () => {
     expect(await app.states(pull)).toBe(KEPT);
   });
 
-  it("leaves out the cases that a person pushed to the pull request", async () => {
+  it.each([
+    ["leaves out the cases that a person pushed", suite("Cart", "adds", "empties", "theirs"), KEPT],
+    ["knows a case that a person rewrote", TEXT.replace("addsOutput", "own"), "edited: adds edited, empties kept"],
+  ])("%s before the merge", async (_, text, states) => {
     const app = await followedApp();
     const opened = await app.open(OURS);
     app.git("checkout", "--quiet", opened.branch);
-    const head = app.commit({ [CART_TEST]: suite("Cart", "adds", "empties", "theirs") });
+    const head = app.commit({ [CART_TEST]: text });
     const data = { head, ownership: "theirs", diff: app.git("diff-tree", "-p", "main", head) };
     const pull = await db().pullRequest.update({ where: { id: opened.id }, data });
-    app.land(pull);
+    app.land(pull, "squash");
     await recordEnd(pull, { state: "merged" });
 
-    expect(await app.states(pull)).toBe(KEPT);
+    expect(await app.states(pull)).toBe(states);
+  });
+
+  it("does not take an older test that is just like a reverted one for a copy of it", async () => {
+    const app = await followedApp({ "test/basket.test.ts": TEXT });
+    const pull = await app.merge(OURS);
+    await app.follow();
+
+    app.git("revert", "--no-edit", "-m", "1", pull.commit);
+
+    expect(await app.states(pull)).toBe("reverted: adds removed, empties removed");
+  });
+
+  it("follows a move that first makes a copy, but not into the place of another pull request's case", async () => {
+    const { app, pull } = await merged();
+    await app.merge({ "test/basket.test.ts": suite("Cart", "adds") });
+    await app.follow();
+    app.commit({ "test/till.test.ts": suite("Cart", "empties") });
+    app.commit({ [CART_TEST]: null });
+
+    expect(await app.states(pull)).toBe("edited: adds removed, empties kept");
   });
 
   describe("a draft that was merged into an engineer's branch", () => {
@@ -225,12 +248,15 @@ describe("on GitHub", () => {
 
     await loop.settle();
 
-    expect(await db().afterMerge.findFirstOrThrow()).toMatchObject({ state: "reverted" });
+    expect(await db().afterMerge.findMany({ where: { repositoryId: loop.repository.id } })).toMatchObject([
+      { state: "reverted" },
+    ]);
   });
 
   it("follows a merge and a push with no request to the API, and a sweep adds none at all", async () => {
     const loop = await github.green();
-    const state = async () => (await db().afterMerge.findFirstOrThrow({ include: { cases: true } })).state;
+    const where = { repositoryId: loop.repository.id };
+    const state = async () => (await db().afterMerge.findFirstOrThrow({ where })).state;
     const requestsOf = async (job) => {
       const before = loop.requests().length;
       await loop.perform(job, { webhooks: false });
@@ -241,7 +267,10 @@ describe("on GitHub", () => {
     };
     await loop.review("alice", "APPROVED");
     await loop.later();
-    expect([await state(), await db().mergedCase.count({ where: { isAwaited: false } })]).toEqual(["kept", 2]);
+    expect([await state(), await db().mergedCase.count({ where: { ...where, isAwaited: false } })]).toEqual([
+      "kept",
+      2,
+    ]);
 
     const text = loop.file(TEST, "main");
     loop.remote.push("main", { [TEST]: "// Nothing is left.\n" });

@@ -54,9 +54,14 @@ export class FailureJudge {
     const fix = await this.changeBetween(last, end);
     const sources = await fix.sourcesFor(testCase.path);
     if (sources.length === 0) return unexplained;
-    // A test that fails by chance passes on the next commit too, and nearly every commit changes some source.
-    const mendsBreak = sound && (await this.changeBetween(sound, start)).hasAny(sources);
-    const isRelated = mendsBreak || (await fix.namesAny(after?.path ?? testCase.path, sources));
+    const onset = sound ? await this.changeBetween(sound, start) : undefined;
+    const mended = sources.filter((file) => onset?.hasAny([file]));
+    // Neither has one who first changes its set-up or its doubles.
+    const failing = await this.caseAt(testCase, start);
+    if (mended.length === 0 && original && failing && (await onset?.touches(original, failing))) return upkeep;
+    // A test that fails by chance passes on the next commit too, and that often changes the same files again.
+    const testFile = after?.path ?? testCase.path;
+    const isRelated = (await fix.namesAny(testFile, sources)) || (await fix.reachesAny(testFile, mended));
     return isRelated ? { outcome: "regression", changedFiles: sources.slice(0, LISTED_FILES) } : unexplained;
   }
 

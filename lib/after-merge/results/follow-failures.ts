@@ -70,7 +70,7 @@ export async function followFailures(
       for (const span of failureSpans(history, graph))
         if (!(await context.isByCoverloop(span.start)))
           failures.push(await failureOf(context, testCase, history, span, known));
-    await replaceFailures(known, withoutRepeats(failures, unknown));
+    await replaceFailures(known, withoutRepeats(failures, unknown, graph));
   }
 }
 
@@ -95,7 +95,7 @@ async function loadGraph(
   const open = stored.filter(({ passedOn, branch }) => !passedOn && active.has(branch));
   const wanted = [...new Set(open.flatMap(commitsOf))];
   const found = wanted.length > 0 ? await mirror.git.commitsOf(wanted) : [];
-  for (const commit of wanted.filter((_, index) => !found[index])) await mirror.fetch(commit).catch(() => {});
+  for (const commit of wanted.filter((_, index) => !found[index])) await mirror.fetchIfThere(commit);
   return CommitGraph.load(mirror.git, branches);
 }
 
@@ -191,8 +191,8 @@ async function verdictOn(
   return judge.judge(testCase, { ...span, end }, lastPass ?? graph.describe(start).parents[0]);
 }
 
-/** One failure shows in every variant that runs the case, and not always first on the same commit. */
-function withoutRepeats(failures: FailureValues[], untouched: CaseFailure[]): FailureValues[] {
+/** One failure shows in every variant that runs the case, and the variants need not run on the same commits. */
+function withoutRepeats(failures: FailureValues[], untouched: CaseFailure[], graph: CommitGraph): FailureValues[] {
   const kept: FailureValues[] = [];
   const endedFirst = failures.toSorted(
     (a, b) => Number(!a.passedOn) - Number(!b.passedOn) || +a.failedAt - +b.failedAt,
@@ -200,7 +200,11 @@ function withoutRepeats(failures: FailureValues[], untouched: CaseFailure[]): Fa
   for (const failure of endedFirst) {
     const isRepeat = ({ failedOn, passedOn }: FailureValues): boolean =>
       failedOn === failure.failedOn || (passedOn !== null && passedOn === failure.passedOn);
-    if (!kept.some(isRepeat) && !untouched.some(isRepeat)) kept.push(failure);
+    const holdsIt = ({ failedOn, passedOn }: FailureValues): boolean =>
+      passedOn !== null &&
+      graph.precedes(failedOn, failure.failedOn) &&
+      graph.precedes(failure.lastFailedOn ?? failure.failedOn, passedOn);
+    if (!kept.some(isRepeat) && !kept.some(holdsIt) && !untouched.some(isRepeat)) kept.push(failure);
   }
   return kept;
 }

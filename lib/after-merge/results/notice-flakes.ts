@@ -16,9 +16,17 @@ function flakyIn(outcomes: Outcomes): Map<number, string> {
   return new Map(flaky.map(({ caseId, message }) => [caseId, message]));
 }
 
-/** The cases that looked flaky only until another job of a run reported. */
-export function disprovedFlakes(before: Outcomes, after: Outcomes): number[] {
-  return [...flakyIn(before).keys()].filter((caseId) => differsByJob(after, caseId));
+async function showsFaultOfMachine(outcomes: Outcomes): Promise<boolean> {
+  const ids = [...flakyIn(outcomes).keys()];
+  if (ids.length <= MAX_FLAKY_FILES) return false;
+  const files = await db().mergedCase.groupBy({ by: "path", where: { id: { in: ids } } });
+  return files.length > MAX_FLAKY_FILES;
+}
+
+/** The cases that looked flaky only until another job or another shard reported. */
+export async function disprovedFlakes(before: Outcomes, after: Outcomes): Promise<number[]> {
+  const ids = [...flakyIn(before).keys()];
+  return (await showsFaultOfMachine(after)) ? ids : ids.filter((caseId) => differsByJob(after, caseId));
 }
 
 /** The flakes that the newest results on a commit have brought to light. */
@@ -29,14 +37,12 @@ export async function newFlakes(
   after: Outcomes,
 ): Promise<NewFlake[]> {
   const [known, flaky] = [flakyIn(before), flakyIn(after)];
-  if ([...flaky.keys()].every((id) => known.has(id))) return [];
+  if ([...flaky.keys()].every((id) => known.has(id)) || (await showsFaultOfMachine(after))) return [];
   const all = await db().mergedCase.findMany({
     where: { id: { in: [...flaky.keys()] } },
     include: WITH_CASE.case.include,
     orderBy: { id: "asc" },
   });
-  if (new Set(all.map(({ path }) => path)).size > MAX_FLAKY_FILES) return [];
-
   const cases = all.filter(({ id, state }) => !known.has(id) && state !== "removed");
   const [there, now] = [await findCases(git, commit, cases), await findCases(git, tip, cases)];
   const isTestCode = testCodeMatcher(config.testPaths);

@@ -1,8 +1,10 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { db } from "@/lib/platform/database";
 import { MAX_FLAKES_A_DAY } from "@/lib/records/after-merge/new-flakes";
 import { KEPT_COMMITS } from "@/lib/records/after-merge/tested-commits";
 import { lastResults } from "@/lib/test-results/receipts";
+import { fetchError } from "@/lib/workspace/errors";
+import { Mirror } from "@/lib/workspace/mirror";
 import { useDatabase } from "@/tests/support/database";
 import { CASES, junit, SOURCE, source, TEST, testedRepository } from "@/tests/support/test-results";
 import { PASSES_AFTER_CHANGE } from "./mended-flakes";
@@ -74,12 +76,14 @@ describe("a failure", () => {
   });
 
   it.each([
-    ["regression", "the file that changed when it began to fail", "src/tax.js"],
-    ["regression", "a file that the test names", SOURCE],
-    ["unexplained", "only a source that has nothing to do with it", "src/login.js"],
-  ])("ends as %s when the commit on which it passes changes %s", async (outcome, _, file) => {
-    const app = await testedRepository();
-    await app.deliver(junit(FAILS), app.commit({ "src/tax.js": "charge(1);" }));
+    ["regression", "a file that the source uses, and that changed when it began to fail", "src/tax.js", "src/tax.js"],
+    ["regression", "a file that the test names", "src/tax.js", SOURCE],
+    ["unexplained", "only a source that has nothing to do with it", "src/tax.js", "src/login.js"],
+    ["unexplained", "such a source, which also changed when it began to fail", "src/login.js", "src/login.js"],
+    ["upkeep", "the source, after a change of a double alone made it fail", "test/fakes/prices.js", SOURCE],
+  ])("ends as %s when the commit on which it passes changes %s", async (outcome, _, first, file) => {
+    const app = await testedRepository({ files: { [SOURCE]: `import "./tax.js";\n${source(0)[SOURCE]}` } });
+    await app.deliver(junit(FAILS), app.commit({ [first]: "charge(1);" }));
 
     await app.results(app.commit({ [file]: "charge(2);" }), PASSES);
 
@@ -171,6 +175,16 @@ describe("a failure", () => {
     expect(await outcomesOf(app)).toEqual(["regression", "regression"]);
   });
 
+  it("counts once when a nightly job sees it on other commits", async () => {
+    const app = await testedRepository();
+    for (const [index, statuses] of [FAILS, FAILS, PASSES, PASSES].entries())
+      await app.deliver(junit(statuses), app.commit(source(index + 1)), { variant: index % 2 ? "nightly" : "linux" });
+
+    await app.recordResults();
+
+    expect(await app.failures()).toMatchObject([{ outcome: "regression", variant: "linux" }]);
+  });
+
   it.each([
     ["began with the merge of our own pull request", "Add tests (#7)", {}, junit(FAILS)],
     ["is the machine's", "Change", {}, junit(FAILS, { message: "ENOSPC: no space left on device" })],
@@ -244,6 +258,17 @@ describe("a flake", () => {
 
     expect([await app.state(), await app.failures()]).toEqual([state, []]);
     expect(await app.flakes()).toHaveLength(state === "flaky" ? 1 : 0);
+  });
+
+  it("is none when the shards of a rerun together show that the machine failed", async () => {
+    const files = [..."abcdef"].map((name) => `test/${name}.test.js`);
+    const app = await testedRepository({ ours: Object.fromEntries(files.map((file) => [file, CASES])) });
+    for (const [run, statuses] of [FAILS, PASSES].entries())
+      for (const file of files) await app.deliver(junit(statuses, { file }), app.head(), { run: `${run}` });
+
+    await app.recordResults();
+
+    expect([await app.state(), await app.flakes()]).toEqual(["kept", []]);
   });
 
   it.each([
@@ -333,6 +358,20 @@ it("refuses results for an unknown commit, and goes on with the next", async () 
     reason: expect.stringContaining("has no commit aaaa"),
   });
   expect(await outcomesOf(app)).toEqual(["failing"]);
+});
+
+it("keeps results waiting while their commit cannot be fetched", async () => {
+  const app = await testedRepository();
+  const commit = app.git("commit-tree", "HEAD^{tree}", "-p", "HEAD", "-m", "On no branch");
+  const { fetch } = Mirror.prototype;
+  const spy = vi.spyOn(Mirror.prototype, "fetch").mockImplementation(function (wanted) {
+    return wanted ? Promise.reject(fetchError("shop", "The requested URL returned error: 502")) : fetch.call(this);
+  });
+
+  await expect(app.results(commit, PASSES).finally(() => spy.mockRestore())).rejects.toThrow("502");
+  await app.recordResults();
+
+  expect(await lastResults(app.id)).toMatchObject({ state: "recorded" });
 });
 
 it("keeps only the newest results, and drops a failure that nothing has shown for a month", async () => {

@@ -56,7 +56,7 @@ async function findCommits(mirror: Mirror, reports: ReceivedResults[]): Promise<
   const found = await mirror.git.commitsOf(named);
   const commits = new Map<string | null, string>();
   for (const [index, name] of named.entries()) {
-    if (!found[index] && name.length >= 40) await mirror.fetch(name).catch(() => {});
+    if (!found[index] && name.length >= 40) await mirror.fetchIfThere(name);
     const commit = found[index] ?? (await mirror.git.commitOf(name));
     if (commit) commits.set(name, commit);
   }
@@ -80,10 +80,11 @@ async function recordReport(
     : NO_OUTCOMES;
   const after = withObservations(before, observations, unpacked.run);
   const flakes = await newFlakes(clone, commit, before, after);
+  const disproved = await disprovedFlakes(before, after);
   await db().$transaction(async (tx) => {
     await saveTestedCommit(tx, { ...key, ...after, branch: tested?.branch ?? branch, testedAt: receivedAt });
     await recordDurations(tx, durationsOf(observations));
-    await withdrawFlakes(tx, commit, disprovedFlakes(before, after));
+    await withdrawFlakes(tx, commit, disproved);
     await recordFlakes(tx, repository, flakes, receivedAt);
   });
 }

@@ -2,6 +2,7 @@ import { coverageSource } from "@/lib/coverage/intake/source";
 import { commandsIn, type OpenRepository } from "@/lib/forge/open-repository";
 import { groupBy } from "@/lib/languages/code/code";
 import { findCases } from "@/lib/languages/find-cases";
+import { placeOf } from "@/lib/languages/printed-cases";
 import { db } from "@/lib/platform/database";
 import { isLasting } from "@/lib/platform/errors";
 import { secretMasker } from "@/lib/platform/mask";
@@ -61,11 +62,9 @@ export async function runMergedTests(opened: OpenRepository, signal: AbortSignal
   for (const commit of await untestedCommits(opened)) {
     const delivery = ownDelivery(commit, repository.defaultBranch);
     // A case may have had another name or file on this commit.
-    const there = [...(await findCases(mirror.git, commit, cases))].map(([known, { path, suites, name }]) => ({
+    const there = [...(await findCases(mirror.git, commit, cases))].map(([known, found]) => ({
       ...known,
-      path,
-      suites,
-      name,
+      ...placeOf(found),
     }));
     // The commit may be the one that deleted a failing test.
     if (there.length === 0)

@@ -14,6 +14,8 @@ const OTHER_CODE = /\.(java|scala|groovy|m|mm|h|c|cc|cpp|rs|pyx|vue|svelte|astro
 const TOP_LEVEL_NAME =
   /^(?:[@\w]+ )*(?:class|struct|enum|actor|object|protocol|interface|extension|func?|va[lr]|let) (\w+)/gm;
 const PARSED_SOURCES = 10;
+/** In a large app, names lead from one file to nearly all others. So only the nearest count. */
+const MAX_FILES_READ = 500;
 
 /** The change from one commit to another, as it bears on a test. */
 export class Change {
@@ -57,6 +59,14 @@ export class Change {
     return sources.some((file) => isNamed(file, words));
   }
 
+  /** Like `namesAny`, but also through the sources that are named, and those that they name in turn. */
+  async reachesAny(testFile: string, sources: string[]): Promise<boolean> {
+    if (sources.length === 0) return false;
+    const words = await this.wordsReachedFrom(testFile, { throughSources: true });
+    for (const file of sources) if (isNamed(file, words) || (await this.declaresAny(file, words))) return true;
+    return false;
+  }
+
   /** The changed sources that the test was written for, or that its file or its helpers name. */
   async sourcesUnderTest(testFile: string, writtenFor: string[]): Promise<string[]> {
     const sources = await this.sourcesFor(testFile);
@@ -89,31 +99,32 @@ export class Change {
     if (!language && file.includes(path.posix.parse(testFile).name)) return true;
     if (/(^|\/)__mocks__\//.test(file)) return true;
     // A test is often named like the source, which every test of that source names too.
-    if (words.has(isTestFile(file) ? name : stemOf(file))) return true;
-    // Swift and Kotlin need no import to use what another file declares.
+    return words.has(isTestFile(file) ? name : stemOf(file)) || this.declaresAny(file, words);
+  }
+
+  /** Swift and Kotlin need no import to use what another file declares. */
+  private async declaresAny(file: string, words: Set<string>): Promise<boolean> {
+    const language = languageOf(file);
     const text =
       language && language.layers.typePerFileExtensions.length > 0 ? (await this.versionsOf(file)).join("\n") : "";
     return [...text.matchAll(TOP_LEVEL_NAME)].some(([, declared = ""]) => words.has(declared));
   }
 
   /** The words of the test file, of the helpers that it names, and so on. */
-  private async wordsReachedFrom(testFile: string): Promise<Set<string>> {
+  private async wordsReachedFrom(testFile: string, { throughSources = false } = {}): Promise<Set<string>> {
     const [, to] = this.commits;
-    const unread = new Set(
-      (await this.git.trackedFiles(to)).filter(
-        (file) => languageOf(file) && this.isTestCode(file) && !isTestFile(file),
-      ),
-    );
+    const mayBeUsed = (file: string): boolean =>
+      !!languageOf(file) && (this.isTestCode(file) ? !isTestFile(file) : throughSources);
+    const unread = new Set((await this.git.trackedFiles(to)).filter(mayBeUsed));
     const words = new Set<string>();
-    for (let next = [testFile]; next.length > 0; next = [...unread].filter((file) => words.has(stemOf(file)))) {
+    let [next, left] = [[testFile], MAX_FILES_READ];
+    while (next.length > 0) {
       for (const file of next) unread.delete(file);
-      for (const text of (
-        await textsOf(
-          this.git,
-          next.map((file) => `${to}:${file}`),
-        )
-      ).values())
+      const blobs = next.map((file) => `${to}:${file}`);
+      for (const text of (await textsOf(this.git, blobs)).values())
         for (const [word] of [...text.matchAll(/\w+/g), ...text.matchAll(/[\w-]+/g)]) words.add(word);
+      left -= next.length;
+      next = [...unread].filter((file) => isNamed(file, words)).slice(0, left);
     }
     return words;
   }

@@ -24,6 +24,7 @@ export function cases(code: Code): TestCase[] {
     const found = {
       name: name.replaceAll("`", ""),
       suites,
+      displayName: displayNameOf(node, code),
       node,
       body: node,
       rows: sourceRows(node, code),
@@ -39,6 +40,17 @@ export function cases(code: Code): TestCase[] {
     return [isJUnit3 ? { ...found, abstractSuite } : { ...found, whyNotRun: "it has no `@Test`" }];
   });
   return [...functions, ...(isKotest(code) ? [...code.calls.values()].flatMap((call) => kotestCase(call, code)) : [])];
+}
+
+function displayNameOf(declaration: Node, code: Code): string | undefined {
+  const annotation = modifiersOf(declaration).find((modifier) => annotationName(modifier, code) === "DisplayName");
+  const text = annotation && descendants(annotation).find(isString);
+  return (
+    text &&
+    stringContent(text)
+      .replace(/\\([$\\])/g, "$1")
+      .trim()
+  );
 }
 
 function isAbstract(type: Node): boolean {

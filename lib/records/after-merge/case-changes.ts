@@ -32,7 +32,8 @@ export async function recordEffects(
   await inBatches(
     rows,
     (json) => tx.$executeRaw`
-      update "MergedCase" test set path = next.path, suites = next.suites, name = next.name, state = next.state,
+      update "MergedCase" test set path = next.path, suites = next.suites, name = next.name,
+        "displayName" = next."displayName", state = next.state,
         fingerprint = next.fingerprint, "deliveredFingerprint" = next."deliveredFingerprint",
         "isAwaited" = next."isAwaited", "arrivedIn" = next."arrivedIn"
       from json_populate_recordset(null::"MergedCase", ${json}::json) next where test.id = next.id`,

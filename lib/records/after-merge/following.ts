@@ -3,7 +3,10 @@ import { db, type MergedCase, type PullRequest, type Repository, type Transactio
 import { enqueue } from "@/lib/queue/jobs";
 import { refreshAfterMerge } from "./state";
 
-export type AddedCase = Pick<MergedCase, "path" | "suites" | "name" | "fingerprint" | "lines">;
+export type AddedCase = Pick<
+  MergedCase,
+  "path" | "suites" | "name" | "displayName" | "state" | "fingerprint" | "deliveredFingerprint" | "lines"
+>;
 
 /** Call it in the transaction that records the merge. */
 export async function beginFollowing(tx: Transaction, { id, repositoryId }: PullRequest): Promise<void> {
@@ -30,7 +33,7 @@ export async function recordAddedCases(
   await db().$transaction(async (tx) => {
     await tx.mergedCase.deleteMany({ where: { pullRequestId } });
     await tx.mergedCase.createMany({
-      data: cases.map((added) => ({ ...added, ...common, deliveredFingerprint: added.fingerprint })),
+      data: cases.map((added) => ({ ...added, ...common })),
     });
   });
 }

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "MergedCase" ADD COLUMN     "displayName" TEXT;

@@ -34,11 +34,14 @@ async function withFlakes(names = ["a"], fields = {}) {
 
 const exclude = ({ repositoryId }) =>
   db().exclusion.create({ data: { repositoryId, campaign: "unit-tests", path: SOURCE, reason: "", author: "ann" } });
+const spend = ({ repositoryId }) =>
+  db().dailySpending.create({ data: { repositoryId, day: new Date(), costUsd: 200 } });
 
 it.each([
   ["turned off", ({ set }) => set({ flakes: { fix: false } }), false],
   ["paused", ({ update }) => update({ pausedAt: new Date() }), false],
   ["halted", ({ update }) => update({ haltReason: "The key was refused." }), false],
+  ["budget of $200 is spent", spend, false],
   ["No agent is chosen", ({ set }) => set({ agent: { kind: null } }), true],
   ["is excluded", exclude, true],
   ["Another run has", ({ claim }) => claim(SOURCE), false],

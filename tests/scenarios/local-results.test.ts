@@ -59,6 +59,22 @@ it("runs a failed case again, so that a flake is not taken for a regression", as
   expect(await db().caseFailure.findMany(all)).toEqual([]);
 });
 
+it("takes the results of its merged tests from the checks of a later pull request", async () => {
+  const [otherSource, otherTest] = [SOURCE, TEST].map((file) => file.replace("cart", "till"));
+  const loop = await localLoop({ script: { write: [{ files: { [TEST]: GOOD_TEST } }] } });
+  const { where } = await merged(loop);
+  loop.agent.rescript({ write: [{ files: { [otherTest]: GOOD_TEST.replace("cart-", "till-") } }] });
+  loop.commit({ [otherSource]: `${CART}export const twice = (sum) => 2 * sum;\n` });
+  await loop.sweep();
+
+  await loop.backfill();
+
+  const { branch } = await db().pullRequest.findFirstOrThrow({ where: { ...where, state: "open" } });
+  expect(await db().receivedResults.findMany({ where: { ...where, branch } })).toMatchObject([
+    { state: "recorded", cases: 2, failed: 0 },
+  ]);
+});
+
 it("reads every case from Xcode's result bundle", async () => {
   const settings = { verification: { level: "tests", repeats: 1 } };
   const loop = await xcodeLoop({ script: { write: [testOf("CartViewModel")] }, settings });

@@ -231,6 +231,22 @@ describe("clearing a blocker", () => {
     expect((await post("/resume")).message).toBe("Resumed. 1 run can go on.");
   });
 
+  it.each([
+    ["is cleared", (clear) => post(clear, {}), "Cancelled its refactoring."],
+    [
+      "has its file excluded",
+      () => post("/files/exclude", { paths: [CART], reason: "Going away" }),
+      "Cancelled 1 run.",
+    ],
+  ])("stops the refactoring of one that %s", async (_, act, message) => {
+    const clear = await blocker();
+    await save({ unblock: { enabled: true } });
+    const { runId } = await post(clear.replace(/clear$/, "refactoring"), { testedFile: CART });
+
+    expect((await act(clear)).message).toContain(message);
+    expect(await db().run.findUniqueOrThrow({ where: { id: runId } })).toMatchObject({ status: "cancelled" });
+  });
+
   it("says why it requeues nothing without an agent", async () => {
     const clear = await blocker();
     await save({ agent: { kind: null } });

@@ -53,7 +53,10 @@ export function Achieved(): ReactNode {
             <Stat label="Regressions caught" hint={regressionsCaught === null ? "No test results" : "By merged tests"}>
               {formatCount(regressionsCaught)}
             </Stat>
-            <Stat label="Cost" hint={costUsd === null ? "The agent reports no cost" : "Without work on flaky tests"}>
+            <Stat
+              label="Cost"
+              hint={costUsd === null ? "No run in this range reported a cost" : "Without work on flaky tests"}
+            >
               {formatUsd(costUsd)}
             </Stat>
           </Stats>

@@ -37,12 +37,20 @@ export function NowCard({ liveRuns, backfill }: Json<Home>): ReactNode {
   );
 }
 
-export function NextBackfill({ blocker, nextAt, batch }: Json<Home>["backfill"]): ReactNode {
+export function NextBackfill({ blocker, nextAt, batch, lastBatches }: Json<Home>["backfill"]): ReactNode {
   if (blocker || !nextAt) return `No new file starts by itself. ${blocker ?? ""}`;
   const isDue = Date.parse(nextAt) - Date.now() < MINUTE_MS;
+  const when = isDue ? "within a minute" : <RelativeTime date={nextAt} />;
+  const [last] = lastBatches;
+  if (last && lastBatches.every(({ runs }) => runs === 0))
+    return (
+      <>
+        The backfill looks for new files again {when}. Last time: {last.message}
+      </>
+    );
   return (
     <>
-      Up to {plural(batch, "new file")} will start {isDue ? "within a minute" : <RelativeTime date={nextAt} />}.
+      Up to {plural(batch, "new file")} will start {when}.
     </>
   );
 }

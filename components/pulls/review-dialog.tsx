@@ -56,6 +56,11 @@ const VERDICTS = {
   rejected: { outcome: "It is closed, and its file cools down.", field: "Reason" },
 };
 
+function withoutCooldown({ isRefactoring, isForFlake }: Summary): string | false {
+  if (isRefactoring) return "It is closed, and the blocker stays.";
+  return isForFlake && "It is closed, and Coverloop proposes no more for this flake.";
+}
+
 function VerdictDialog({
   verdict,
   pull,
@@ -65,7 +70,8 @@ function VerdictDialog({
 }: { verdict: keyof typeof VERDICTS } & DialogProps): ReactNode {
   const { api } = useRepository();
   const { number, head, title, ownership } = pull;
-  const { outcome, field } = VERDICTS[verdict];
+  const { field } = VERDICTS[verdict];
+  const outcome = (verdict === "rejected" && withoutCooldown(pull)) || VERDICTS[verdict].outcome;
   const action = useAction(
     (body: string) => request("POST", `${api}/pulls/${number}/reviews`, { body: { verdict, head, body } }),
     { onSuccess: onDone, showsError: true },

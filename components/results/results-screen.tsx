@@ -132,7 +132,9 @@ function Figures(results: Json<Results>): ReactNode {
       <Stat
         label="Cost per merge"
         hint={
-          costUsd === null ? "The agent reports no cost" : `${formatUsd(costUsd)} in all, without work on flaky tests`
+          costUsd === null
+            ? "No run in this range reported a cost"
+            : `${formatUsd(costUsd)} in all, without work on flaky tests`
         }
       >
         {formatUsd(costUsd === null ? null : shareOf(costUsd, merged))}

@@ -81,6 +81,8 @@ export interface ForgePullRequest {
   verdicts: GivenVerdict[];
   /** The people who are asked to review or have begun to. */
   reviewers: string[];
+  /** Those of the reviewers who are there only because they have reviewed, and are not asked now. */
+  unaskedReviewers?: string[];
   /** The code owners whom the forge asked for a review by itself. */
   codeOwners?: string[];
   blockingComments: BlockingComment[];

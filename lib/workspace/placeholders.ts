@@ -2,7 +2,7 @@
 export type Placeholders = Record<string, string | string[]>;
 
 // A shell word: quoted parts and unquoted characters, up to white space or an operator.
-const WORD = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>`'"\\])+/gs;
+export const WORD = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>`'"\\])+/gs;
 const PART = /'[^']*'|"(?:\\.|[^"\\])*"|(?:\\.|[^'"\\])+/gs;
 const PLACEHOLDER = /(?<!\$)\{(\w+)\}/g;
 

@@ -33,6 +33,22 @@ async function opened(start) {
 }
 
 describe.each(eachForge(github))("on %s", (_, start) => {
+  it("cancels a revision whose request has been taken back", async () => {
+    const site = await opened(start);
+    await site.report("passed");
+    await site.give("changes-requested", "More");
+    await site.look();
+    const where = { repositoryId: site.repository.id, task: "revise" };
+    expect(await db().run.findMany({ where })).toMatchObject([{ status: "queued" }]);
+
+    await site.give("approved");
+    await site.look();
+
+    expect(await db().run.findMany({ where })).toMatchObject([{ status: "cancelled" }]);
+    await site.settle();
+    expect((await site.record()).state).toBe("merged");
+  });
+
   it("keeps every verdict on one commit, once and in order", async () => {
     const site = await opened(start);
     await site.give("changes-requested", "First");
@@ -89,6 +105,17 @@ describe("on GitHub", () => {
     const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
 
     expect(await answers({})).toEqual(matching(/^done.*It merges once/, /^done.*An agent will revise/));
+    const repair = {
+      repositoryId,
+      pullRequestId: id,
+      task: "repair",
+      campaign: "unit-tests",
+      baseBranch: "main",
+      brief: "",
+    };
+    const { id: runId } = await db().run.create({ data: repair });
+    expect(await answers({})).toEqual(matching(/^held-up.*will need a new approval/, /^done/));
+    await db().run.delete({ where: { id: runId } });
     expect(await answers({ ownership: "draft" })).toEqual(
       matching(/^done.*does not merge by itself/, /^done.*An agent will revise/),
     );
@@ -99,6 +126,21 @@ describe("on GitHub", () => {
     expect(await answers({ ownership: "theirs" })).toEqual(matching(/^held-up.*paused/, /^done.*no agent revises/));
     expect(await site.give("rejected", "No")).toEqual({ outcome: "done", message: "Rejected and closed #1." });
     await db().worker.deleteMany();
+  });
+
+  it.each([
+    ["COMMENTED", ["bob"], /#1\.$/],
+    ["CHANGES_REQUESTED", ["bob", "alice"], /stays a reviewer until they approve/],
+  ])("keeps a replaced person whose review was %s only if it blocks the merge", async (state, reviewers, message) => {
+    const site = await opened((options) => githubSite(github, options));
+    site.remote.review(site.remote.pulls.at(-1), "alice", state, { body: "Not my code." });
+    await site.look();
+
+    const outcome = await reassignPullRequest(await site.reviewer(), { ...site.at, reviewer: "bob" });
+    await site.look();
+
+    expect(outcome.message).toMatch(message);
+    expect((await site.record()).reviewers).toEqual(reviewers);
   });
 
   it("puts verdicts that were given there in their place, though it learns of them later", async () => {

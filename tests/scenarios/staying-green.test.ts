@@ -39,6 +39,12 @@ describe("tests that stay green", () => {
     expect((await proofOf({ test: ownOptions, commands, ...quickly })).evidence.variations).toEqual(["locale", "date"]);
   });
 
+  it("leaves a quoted script that sets Node's options as it is", async () => {
+    const commands = { test: `bash -c "NODE_OPTIONS=--no-warnings node --test ${TEST}"` };
+
+    expect((await proofOf({ commands, ...quickly })).evidence.variations).toEqual(["time zone", "locale"]);
+  });
+
   it("does not blame a new case for an old one that its name also picks out", async () => {
     const old = `${HEADER}const seen = [];\ntest("first", () => assert.ok(seen.push(1)));\ntest("adds more", () => assert.ok(seen[0]));\n`;
     const test = `${old}test("adds", () => assert.equal(cart.total([1]), 1));\ntest("ships", () => assert.ok(cart.shipping(1)));`;

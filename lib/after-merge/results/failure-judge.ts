@@ -2,6 +2,7 @@ import { findCases, printFilesAt } from "@/lib/languages/find-cases";
 import { mayHide, type PrintedCase } from "@/lib/languages/printed-cases";
 import { testCodeMatcher } from "@/lib/languages/test-files";
 import type { FailureOutcome, MergedCase } from "@/lib/platform/database";
+import type { FlakeWithCase } from "@/lib/records/after-merge/flake-work";
 import type { Git } from "@/lib/workspace/git";
 import type { Span } from "./failure-spans";
 import { Change } from "./what-changed";
@@ -38,7 +39,7 @@ export class FailureJudge {
    * The test must be the same from the first failure on, and the source must differ from that of the last. `sound` is a
    * commit from before the failure.
    */
-  async judge(testCase: MergedCase, { start, last, end }: Required<Span>, sound?: string): Promise<Verdict> {
+  async judge(testCase: FlakeWithCase["case"], { start, last, end }: Required<Span>, sound?: string): Promise<Verdict> {
     const upkeep: Verdict = { outcome: "upkeep", changedFiles: [] };
     const unexplained: Verdict = { outcome: "unexplained", changedFiles: [] };
     if (await this.isGone(testCase, end)) return upkeep;
@@ -61,7 +62,8 @@ export class FailureJudge {
     if (mended.length === 0 && original && failing && (await onset?.touches(original, failing))) return upkeep;
     // A test that fails by chance passes on the next commit too, and that often changes the same files again.
     const testFile = after?.path ?? testCase.path;
-    const isRelated = (await fix.namesAny(testFile, sources)) || (await fix.reachesAny(testFile, mended));
+    const writtenFor = testCase.afterMerge.pullRequest.paths;
+    const isRelated = (await fix.namesAny(testFile, sources)) || (await fix.reachesAny(testFile, writtenFor, mended));
     return isRelated ? { outcome: "regression", changedFiles: sources.slice(0, LISTED_FILES) } : unexplained;
   }
 

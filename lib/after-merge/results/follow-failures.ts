@@ -3,6 +3,7 @@ import { type CaseFailure, db, type Flake, type MergedCase } from "@/lib/platfor
 import { shortened, storable } from "@/lib/platform/text";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { dropAbandonedFailures, type FailureValues, replaceFailures } from "@/lib/records/after-merge/case-failures";
+import { type FlakeWithCase, WITH_CASE } from "@/lib/records/after-merge/flake-work";
 import { loadRecentCommits } from "@/lib/records/after-merge/tested-commits";
 import { COMMITTER } from "@/lib/workspace/changes";
 import type { Mirror } from "@/lib/workspace/mirror";
@@ -17,7 +18,7 @@ const FOLLOWED_DAYS = 30;
 const CHECKED_FOR_REMOVAL = 10;
 const MERGE_OF_PULL_REQUEST = /^Merge pull request #(\d{1,9}) |\(#(\d{1,9})\)$/;
 
-type FollowedCase = MergedCase & { flakes: Flake[] };
+type FollowedCase = FlakeWithCase["case"] & { flakes: Flake[] };
 
 interface Context {
   repositoryId: string;
@@ -56,7 +57,10 @@ export async function followFailures(
 
   const graph = await loadGraph(mirror, indexed, stored, arrived);
   const recent = indexed.filter(({ commit }) => graph.has(commit));
-  const cases = await db().mergedCase.findMany({ where: { id: { in: [...ids] } }, include: { flakes: true } });
+  const cases = await db().mergedCase.findMany({
+    where: { id: { in: [...ids] } },
+    include: { ...WITH_CASE.case.include, flakes: true },
+  });
   const judge = new FailureJudge(mirror.git, cases, testPaths);
   const context = { repositoryId, graph, judge, arrived, isByCoverloop: ownCommits(repositoryId, graph) };
   const storedByCase = groupBy(stored, ({ caseId }) => caseId);

@@ -90,6 +90,16 @@ describe("a failure", () => {
     expect(await outcomesOf(app)).toEqual([outcome]);
   });
 
+  it("is a regression in the source that the test was written for, though it imports only a package", async () => {
+    const app = await testedRepository({ ours: edited("../src/cart.js", "@shop/core") });
+    await db().pullRequest.updateMany({ where: { repositoryId: app.id }, data: { paths: ["src/pricing.js"] } });
+    await app.deliver(junit(FAILS), app.commit({ "src/pricing.js": "charge(1);" }));
+
+    await app.results(app.commit({ "src/pricing.js": "charge(2);" }), PASSES);
+
+    expect(await outcomesOf(app)).toEqual(["regression"]);
+  });
+
   it("is upkeep when the case is removed, and goes on when it is only missing from a shard", async () => {
     const app = await testedRepository();
     await app.deliver(junit(FAILS), app.commit(source(1)));

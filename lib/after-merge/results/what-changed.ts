@@ -59,10 +59,11 @@ export class Change {
     return sources.some((file) => isNamed(file, words));
   }
 
-  /** Like `namesAny`, but also through the sources that are named, and those that they name in turn. */
-  async reachesAny(testFile: string, sources: string[]): Promise<boolean> {
+  /** Like `namesAny`, but also through the sources that the test was written for or names, and those that they name in turn. */
+  async reachesAny(testFile: string, writtenFor: string[], sources: string[]): Promise<boolean> {
     if (sources.length === 0) return false;
-    const words = await this.wordsReachedFrom(testFile, { throughSources: true });
+    if (sources.some((file) => writtenFor.includes(file))) return true;
+    const words = await this.wordsReachedFrom(testFile, writtenFor);
     for (const file of sources) if (isNamed(file, words) || (await this.declaresAny(file, words))) return true;
     return false;
   }
@@ -110,21 +111,21 @@ export class Change {
     return [...text.matchAll(TOP_LEVEL_NAME)].some(([, declared = ""]) => words.has(declared));
   }
 
-  /** The words of the test file, of the helpers that it names, and so on. */
-  private async wordsReachedFrom(testFile: string, { throughSources = false } = {}): Promise<Set<string>> {
+  /** The words of the test file, of the helpers that it names, and so on. With `sources`, the app's files count too. */
+  private async wordsReachedFrom(testFile: string, sources?: string[]): Promise<Set<string>> {
     const [, to] = this.commits;
     const mayBeUsed = (file: string): boolean =>
-      !!languageOf(file) && (this.isTestCode(file) ? !isTestFile(file) : throughSources);
+      !!languageOf(file) && (this.isTestCode(file) ? !isTestFile(file) : !!sources);
     const unread = new Set((await this.git.trackedFiles(to)).filter(mayBeUsed));
     const words = new Set<string>();
-    let [next, left] = [[testFile], MAX_FILES_READ];
+    let [next, left] = [[testFile, ...(sources ?? [])], MAX_FILES_READ];
     while (next.length > 0) {
       for (const file of next) unread.delete(file);
       const blobs = next.map((file) => `${to}:${file}`);
       for (const text of (await textsOf(this.git, blobs)).values())
         for (const [word] of [...text.matchAll(/\w+/g), ...text.matchAll(/[\w-]+/g)]) words.add(word);
       left -= next.length;
-      next = [...unread].filter((file) => isNamed(file, words)).slice(0, left);
+      next = [...unread].filter((file) => isNamed(file, words)).slice(0, Math.max(0, left));
     }
     return words;
   }

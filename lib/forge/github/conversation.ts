@@ -12,6 +12,7 @@ type Conversation = Pick<
   | "reviews"
   | "verdicts"
   | "reviewers"
+  | "unaskedReviewers"
   | "codeOwners"
   | "blockingComments"
   | "repairLabels"
@@ -32,6 +33,8 @@ export async function conversationOf(repo: Repo, node: PullRequestNode): Promise
       .flatMap(({ requestedReviewer: who }) =>
         who?.__typename === "Team" ? (who.combinedSlug ?? "a team") : isPerson(repo, who) ? who.login : [],
       );
+  const asked = requested(false);
+  const unaskedReviewers = reviews.map(({ author }) => author).filter((author) => !asked.includes(author));
   const byPeople = node.timelineItems.nodes.filter(({ actor }) => isPerson(repo, actor));
   const lastActivity = byPeople.at(-1)?.createdAt;
 
@@ -46,7 +49,8 @@ export async function conversationOf(repo: Repo, node: PullRequestNode): Promise
     reviews,
     verdicts: verdictsOf(repo, node),
     // Any review, even a comment, clears that person's request.
-    reviewers: [...new Set([...requested(false), ...reviews.map(({ author }) => author)])],
+    reviewers: [...asked, ...unaskedReviewers],
+    unaskedReviewers,
     codeOwners: requested(true),
     blockingComments: node.reviewThreads.nodes.flatMap(
       ({

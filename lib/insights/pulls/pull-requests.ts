@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { PullRequestFacts } from "@/lib/lifecycle/decisions/facts";
 import { db, type Prisma } from "@/lib/platform/database";
 import { LIVE } from "@/lib/records/runs/runs";
-import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
+import { FLAKE_CAMPAIGNS, UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { AfterMergeSummary } from "../after-merge/pull-request";
 import { type Page, type Paging, paginate } from "../page";
 import { containing } from "../search";
@@ -15,6 +15,7 @@ export const PullRequestSummary = z.object({
   url: z.string().nullable(),
   title: z.string(),
   isRefactoring: z.boolean().describe("Whether it changes the app to clear a blocker."),
+  isForFlake: z.boolean().describe("Whether it fixes or removes a flaky test."),
   paths: z.array(z.string()),
   layer: z.string().nullable().describe("Of its first file."),
   state: State,
@@ -134,11 +135,13 @@ export async function summarise(repositoryId: string, rows: Row[], me: string): 
       freshVerdict: reviews.findLast((review) => review.head === head && (!digest || review.seenAt > digest.seenAt))
         ?.verdict,
       asksMe: reviewers.some((reviewer) => isSamePerson(reviewer, me)),
+      myVerdict: reviews.findLast((review) => review.head === head && isSamePerson(review.author, me))?.verdict,
     };
     return {
       ...row,
       reviewers,
       isRefactoring: row.campaign === UNBLOCK_CAMPAIGN,
+      isForFlake: FLAKE_CAMPAIGNS.includes(row.campaign),
       layer: layers.get(row.paths[0] ?? "") ?? null,
       turn: row.state === "open" ? turnOf(standing) : null,
       ci: facts?.ci ?? "not-started",

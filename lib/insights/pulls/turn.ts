@@ -14,14 +14,18 @@ export interface TurnFacts {
   /** A review's verdict that the lifecycle has not seen yet. */
   freshVerdict: string | undefined;
   asksMe: boolean;
+  /** The caller's last verdict on this head. */
+  myVerdict?: string;
 }
 
-export function turnOf({ facts, action, running, freshVerdict, asksMe }: TurnFacts): Turn {
+export function turnOf({ facts, action, running, freshVerdict, asksMe, myVerdict }: TurnFacts): Turn {
   if (freshVerdict === "rejected") return "closing";
   if (running || freshVerdict === "changes-requested") return "agent";
   if (action === "needs-person") return "needs-person";
   if (freshVerdict === "approved" || (facts?.approved && facts.changeRequest === "none")) return "approved";
   if (facts?.ci !== "green") return "ci";
   if (facts.changeRequest === "unanswered" && facts.ownership !== "theirs") return "agent";
-  return asksMe ? "mine" : "reviewer";
+  // The facts tell whether the verdict still stands, or has been dismissed.
+  const hasAnswered = myVerdict === "approved" ? facts.approved : !!myVerdict && facts.changeRequest === "unanswered";
+  return asksMe && !hasAnswered ? "mine" : "reviewer";
 }

@@ -1,39 +1,53 @@
 import { kindOf, partsOf, type SyntaxNode, unwrap } from "../code/syntax-node";
 import type { StatementKinds } from "./edit";
 
-const LEVEL = "trace|debug|verbose|info|notice|warn|warning|error|exception|critical|fatal|fault|log|wtf|[vdiwe]";
-
 // Each is matched against what is called, written as in `this.logger.child().info`.
-const LOGS = [
-  new RegExp(`(^|\\.)_*(log|\\w*logger|logging|console|timber)(\\(\\))?\\.(.*\\.)?(${LEVEL})$`, "i"),
-  /^((Swift|System\.(out|err))\.)?(print|println|debugPrint|NSLog|os_log|os_signpost)$/,
-  /^warnings\.warn$|\bstderr\.\w+$|\.printStackTrace$/,
+const LOGS_OR_WAITS = [
+  /(^|\.)_*(log|\w*logger|\w*logService|logging|console|timber|stderr)(\(\))?\./i,
+  /(^|\.)_*(log|\w*logger|nslog|os_log|os_signpost|println|printStackTrace|debugPrint)$/i,
+  /(^|\.)(log(?!_?([Ii]n|[Oo]ut|[Oo]n|[Oo]ff)$)[A-Z_]\w*|DDLog\w+|debugLog|u?sleep|assertionFailure)$/,
+  /^((Swift|rich|System\.(out|err))\.)?print$|^warnings\.warn$|^((this|self|kotlinx\.coroutines)\.)?delay$/,
+  /(^|\.)assert(\.\w+)?$/,
 ];
-const WAITS_OR_CHECKS_ITSELF = /^((\w+\.)*u?sleep|delay|assert(\.\w+)?|assertionFailure)$/;
-/** One of these that is given a closure may run the app's own logic, as `logDuration { … }` does. */
-const MAY_LOG = [
-  /(^|\.)_*(\w*logger|logging|console|timber)(\(\))?\.\w+$/i,
-  /^(?!(Math|math|np|numpy|Foundation|Darwin)\.)(\w+\.)*_*(log|\w*logger)$/i,
-  /^(\w+\.)*(log(?!_?([Ii]n|[Oo]ut|[Oo]n|[Oo]ff)$)[A-Z_]\w*|DDLog\w+|debugLog)$/,
-];
+/** A logarithm, or a list that is called `log`. */
+const ONLY_SOUNDS_SO =
+  /^(Math|math|np|numpy|Foundation|Darwin)\.|(^|\.)_*log\.(push|unshift|append|add|insert|extend|remove\w*|pop|clear|slice|join)$/;
+/** The closure of such a call makes a message or a condition. That of `logDuration { … }` is the app's own logic. */
+const TAKES_LAZY_MESSAGE = /(trace|debug|verbose|info|warn|warning|error|fatal|assert|\.[vdiwe])$/i;
 const MEMBER = /^(member_expression|attribute|navigation_expression)$/;
 const CLOSURE = /lambda|arrow_function|function_expression/;
+const ONLY_TEXT = /^(\{|\(\)\s*=>|lambda:)\s*(f?"[^\n]*"|'[^\n]*'|`[^`]*`)\s*\}?$/;
+
+/** The calls and member accesses that lead up to a call, the call itself first. */
+function chainOf(node: SyntaxNode, rules: StatementKinds): SyntaxNode[] {
+  const [inner] = kindOf(node) === rules.call || MEMBER.test(kindOf(node)) ? partsOf(node) : [];
+  return [node, ...(inner ? chainOf(inner, rules) : [])];
+}
 
 /** Leaves out arguments, since a callback may hold any name. */
-function chainOf(node: SyntaxNode | undefined, rules: StatementKinds): string {
-  const parts = partsOf(node);
-  if (kindOf(node) === rules.call) return `${chainOf(parts[0], rules)}()`;
-  if (MEMBER.test(kindOf(node))) return `${chainOf(parts[0], rules)}.${parts.at(-1)?.text().replace(/^\W+/, "")}`;
-  return node?.text().match(/^([\w.]+)[?!]*$/)?.[1] ?? "?";
+function nameOf(link: SyntaxNode, rules: StatementKinds): string {
+  if (kindOf(link) === rules.call) return "()";
+  if (MEMBER.test(kindOf(link))) return `.${partsOf(link).at(-1)?.text().replace(/^\W+/, "")}`;
+  return link.text().match(/^([\w.]+)[?!]*$/)?.[1] ?? "?";
+}
+
+function runsClosure(call: SyntaxNode): boolean {
+  return partsOf(partsOf(call).at(-1)).some((each) => CLOSURE.test(kindOf(each)) && !ONLY_TEXT.test(each.text()));
 }
 
 function isLogCall(node: SyntaxNode | undefined, rules: StatementKinds): boolean {
-  if (kindOf(node) !== rules.call) return false;
+  if (!node || kindOf(node) !== rules.call) return false;
+  const chain = chainOf(node, rules);
+  const names = chain.map((link) => nameOf(link, rules));
   // Kotlin's grammar takes `f(a) { … }` for a call of a call.
-  const called = chainOf(node, rules).replace(/(\(\))+$/, "");
-  if (WAITS_OR_CHECKS_ITSELF.test(called) || LOGS.some((pattern) => pattern.test(called))) return true;
-  const hasClosure = (): boolean => partsOf(partsOf(node).at(-1)).some((argument) => CLOSURE.test(kindOf(argument)));
-  return MAY_LOG.some((pattern) => pattern.test(called)) && !hasClosure();
+  const called = names
+    .reverse()
+    .join("")
+    .replace(/(\(\))+$/, "");
+  if (ONLY_SOUNDS_SO.test(called) || !LOGS_OR_WAITS.some((pattern) => pattern.test(called))) return false;
+  return !chain
+    .slice(TAKES_LAZY_MESSAGE.test(called) ? 1 : 0)
+    .some((link) => kindOf(link) === rules.call && runsClosure(link));
 }
 
 function statementsIn(node: SyntaxNode, rules: StatementKinds): SyntaxNode[] {

@@ -49,7 +49,9 @@ export function reviewFacts({
 > {
   const { doneOnce, assigned, assignedAt, reviewers } = pullRequest;
   const toAskAgain = seen.reviews
-    .filter(({ head, verdict }) => head !== seen.head || verdict === "dismissed")
+    .filter(
+      ({ author, head, verdict }) => reviewers.includes(author) && (head !== seen.head || verdict === "dismissed"),
+    )
     .filter((review) => !doneOnce.includes(askAgainKey(seen.head, review)))
     .map(({ author }) => author);
   // Someone who is away is not asked again, so another must take over.

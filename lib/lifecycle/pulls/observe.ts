@@ -57,7 +57,8 @@ export async function observe(
   const now = new Date();
   // GitHub asks code owners on every pull request, so one counts as a reviewer only if Coverloop chose them too.
   const chosenOwners = (seen.codeOwners ?? []).filter((owner) => recorded.assigned.includes(owner));
-  const reviewers = [...new Set([...seen.reviewers, ...chosenOwners])];
+  const replaced = replacedReviewers(recorded, seen);
+  const reviewers = [...new Set([...seen.reviewers, ...chosenOwners])].filter((login) => !replaced.includes(login));
   const stale = await staleApprovals(opened, recorded, seen);
   const reviews = seen.reviews.map((review) =>
     stale.includes(review.id) && review.head === seen.head ? { ...review, head: null } : review,
@@ -68,6 +69,13 @@ export async function observe(
   // A forge closes a pull request in the name of whoever deleted or replaced its base. That is no rejection.
   const closing = seen.state === "closed" && baseLost && { closedBy: null, closeComment: null };
   return { ...opened, pullRequest, seen: { ...seen, reviews, ...closing }, runs, pool, base: seen.base, baseLost, now };
+}
+
+/** One whose request for changes stands is still needed, since only they can take it back. */
+function replacedReviewers({ replaced }: PullRequest, { unaskedReviewers = [], reviews }: ForgePullRequest): string[] {
+  const objects = (login: string): boolean =>
+    reviews.some(({ author, verdict }) => author === login && verdict === "changes-requested");
+  return unaskedReviewers.filter((login) => replaced.includes(login) && !objects(login));
 }
 
 /** For a closed pull request, only a loss that closed it counts. A person may have closed it before. */
@@ -88,7 +96,7 @@ async function howBaseWasLost(
  * clock.
  */
 export async function recordObservation(observation: Observation): Promise<Observation> {
-  const { pullRequest, seen, base, mirror, now } = observation;
+  const { pullRequest, seen, runs, base, mirror, now } = observation;
   const { id, clockStartedAt, clockStoppedAt, clockStoppedMs, reviewers } = pullRequest;
   const changes: PullRequestChanges = { clockStartedAt, clockStoppedAt, clockStoppedMs, reviewers };
   const { git } = mirror;
@@ -113,7 +121,13 @@ export async function recordObservation(observation: Observation): Promise<Obser
     // Only a replay can work without a merge base.
     await cancelRuns({ pullRequestId: id, task: { not: "replay" } }, "The history of its base branch was replaced.");
   }
+  if (!seen.reviews.some(({ verdict }) => verdict === "changes-requested") && runs.some(isLiveRevision))
+    await cancelRuns({ pullRequestId: id, task: "revise" }, "The request for changes was taken back.");
   return { ...observation, pullRequest: retargeted ? { ...updated, baseBranch: seen.baseBranch } : updated };
+}
+
+function isLiveRevision({ task, status }: RunFacts): boolean {
+  return task === "revise" && LIVE.includes(status);
 }
 
 async function cancelRuns(where: Prisma.RunWhereInput, reason: string): Promise<void> {

@@ -9,6 +9,7 @@ import { audit } from "@/lib/records/operations/audit";
 import { whyMergesWait, whyRunsWait } from "@/lib/records/operations/obstacles";
 import { type ActionOutcome, doneUnless, outcomeOf } from "@/lib/records/operations/outcome";
 import { recordReviews } from "@/lib/records/pulls/reviews";
+import { LIVE } from "@/lib/records/runs/runs";
 import { listAway } from "@/lib/reviewers/away";
 import { loadSettings } from "@/lib/settings/settings-store";
 import type { PullRequestFacts } from "../decisions/facts";
@@ -49,7 +50,8 @@ async function outcomeOfReview(pullRequest: OpenPullRequest, verdict: NewReview[
   if (verdict === "rejected") return outcomeOf("done", `Rejected and closed #${number}.`);
   if (verdict === "approved") {
     if (ownership === "draft") return outcomeOf("done", `Approved #${number}.`, "A draft does not merge by itself.");
-    const obstacle = (await whyMergesWait(repository)) ?? (await whyHeld(pullRequest));
+    const obstacle =
+      (await whyMergesWait(repository)) ?? (await whyHeld(pullRequest)) ?? (await whyHeadMayChange(pullRequest));
     return obstacle
       ? outcomeOf("held-up", `Approved #${number}, but it cannot merge yet.`, obstacle)
       : outcomeOf("done", `Approved #${number}.`, "It merges once CI is green and no request for changes stands.");
@@ -61,16 +63,27 @@ async function outcomeOfReview(pullRequest: OpenPullRequest, verdict: NewReview[
   return doneUnless(obstacle, requested, !obstacle && "An agent will revise it.");
 }
 
+async function lastFactsOf(pullRequestId: string): Promise<PullRequestFacts | undefined> {
+  const digest = await db().pullRequestDigest.findUnique({ where: { pullRequestId }, select: { facts: true } });
+  return digest?.facts as PullRequestFacts | undefined;
+}
+
 /** A pause is a hold too, so rule that out first. */
 async function whyHeld({ id }: PullRequest): Promise<string | undefined> {
-  const digest = await db().pullRequestDigest.findUnique({ where: { pullRequestId: id }, select: { facts: true } });
-  const facts = digest?.facts as PullRequestFacts | undefined;
-  return facts?.onHold ? "It is on hold until its label is removed." : undefined;
+  return (await lastFactsOf(id))?.onHold ? "It is on hold until its label is removed." : undefined;
+}
+
+/** A revision does not count, since it is cancelled once no request for changes stands. */
+async function whyHeadMayChange({ id: pullRequestId }: PullRequest): Promise<string | undefined> {
+  const pushing = await db().run.count({
+    where: { pullRequestId, status: { in: LIVE }, task: { notIn: ["verify", "revise"] } },
+  });
+  return pushing > 0 ? "A run is still working on it, and a new commit will need a new approval." : undefined;
 }
 
 /** Replaces the requested reviewers with the one that a person chose. Coverloop never undoes that. */
 export async function reassignPullRequest(actor: Actor, reassignment: Reassignment): Promise<ActionOutcome> {
-  const { id, repositoryId, number, repository, reviewers } = await openFor(actor, reassignment);
+  const { id, repositoryId, number, repository, reviewers, replaced } = await openFor(actor, reassignment);
   const reviewer = reassignment.reviewer.trim().replace(/^@/, "");
   const absence = (await listAway()).find(({ login }) => login === reviewer.toLowerCase());
   if (absence)
@@ -79,13 +92,21 @@ export async function reassignPullRequest(actor: Actor, reassignment: Reassignme
       `${reviewer} is away until ${absence.until.toISOString().slice(0, 16).replace("T", " ")} UTC.`,
       "Choose someone else.",
     );
-  await forgeOf(repository).reassign(actor, number, reviewer, reviewers);
+  const forge = forgeOf(repository);
+  await forge.reassign(actor, number, reviewer, reviewers);
+  const others = [...new Set([...replaced, ...reviewers])].filter(
+    (login) => login.toLowerCase() !== reviewer.toLowerCase(),
+  );
   await db().$transaction(async (tx) => {
-    await tx.pullRequest.update({ where: { id }, data: { reviewers: [reviewer], assignedAt: null } });
+    await tx.pullRequest.update({ where: { id }, data: { reviewers: [reviewer], replaced: others, assignedAt: null } });
     await audit(tx, { repositoryId, actor: actor.name, action: "reassigned", subject: `#${number}`, detail: reviewer });
     await enqueue(tx, repository, "reconcile", { pullRequestId: id });
   });
-  return outcomeOf("done", `Asked ${codeSpan(reviewer)} to review #${number}.`);
+  // Where people have no accounts, a replaced person's verdict lapses with its head.
+  const objection = forge.people && ((await lastFactsOf(id))?.changeRequest ?? "none") !== "none";
+  const note =
+    objection && "Whoever has requested changes stays a reviewer until they approve, or their review is dismissed.";
+  return outcomeOf("done", `Asked ${codeSpan(reviewer)} to review #${number}.`, note);
 }
 
 async function openFor(

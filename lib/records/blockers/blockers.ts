@@ -4,6 +4,7 @@ import { storable } from "@/lib/platform/text";
 import { UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { type ResolutionOutcome, requeueAnswered } from "../files/requeue";
 import { audit } from "../operations/audit";
+import { endRun } from "../runs/runs";
 
 export interface NamedBlocker {
   name: string;
@@ -73,11 +74,25 @@ export async function clearBlocker(
   note: string,
   actor: string,
 ): Promise<ResolutionOutcome> {
-  const files = await db().$transaction(async (tx) => {
+  const { files, stopped } = await db().$transaction(async (tx) => {
     await lock(tx, `claims:${repositoryId}`);
     const blocker = await openBlocker(tx, repositoryId, id);
     await markCleared(tx, blocker, note, actor);
-    return blocker.files;
+    return { files: blocker.files, stopped: await stopRefactoring(tx, id, actor) };
   });
-  return requeueAnswered({ repositoryId, actor }, files, "Cleared the blocker");
+  const outcome = await requeueAnswered({ repositoryId, actor }, files, "Cleared the blocker");
+  return stopped ? { ...outcome, message: `${outcome.message} ${stopped}` } : outcome;
+}
+
+/** No agent should change the app for an obstacle that is gone. Says what became of the refactoring, if there is one. */
+async function stopRefactoring(tx: Transaction, blockerId: number, actor: string): Promise<string | undefined> {
+  const refactorings = await tx.refactoring.findMany({
+    where: { blockerId },
+    select: { runId: true, run: { select: { pullRequest: { select: { number: true, state: true } } } } },
+  });
+  for (const { runId, run } of refactorings) {
+    if (run.pullRequest?.state === "open") return `Its refactoring, #${run.pullRequest.number}, stays open.`;
+    if (await endRun(tx, runId, "cancelled", `${actor} cleared its blocker.`)) return "Cancelled its refactoring.";
+  }
+  return undefined;
 }

@@ -1,8 +1,10 @@
 // A person holds files back from the backfill, or lets them go again.
 import { z } from "zod";
+import { DEFAULT_CAMPAIGN } from "@/lib/campaigns";
 import type { Transaction } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { plural } from "@/lib/platform/text";
+import { FLAKE_CAMPAIGNS, UNBLOCK_CAMPAIGN } from "@/lib/settings/campaign-names";
 import { endRun } from "../runs/runs";
 import { liftCooldown, startCooldown } from "./cooldowns";
 import { audited, changesOf, FileOutcome, type FileRequest, fileOutcome, knownAmong, nameFiles } from "./file-outcome";
@@ -46,14 +48,21 @@ async function stopWork(
   tx: Transaction,
   { repositoryId, campaign }: FileRequest,
   paths: string[],
-  { reason, onlyQueued = false }: { reason: string; onlyQueued?: boolean },
+  {
+    reason,
+    onlyQueued = false,
+    campaigns = [campaign],
+  }: { reason: string; onlyQueued?: boolean; campaigns?: string[] },
 ): Promise<string> {
   const held = new Set(paths);
   const claims = await tx.claim.findMany({
-    where: { repositoryId, run: { campaign, parentNumber: null } },
-    include: { run: { select: { id: true, startedAt: true } } },
+    where: { repositoryId, run: { campaign: { in: campaigns }, parentNumber: null } },
+    include: { run: { select: { id: true, startedAt: true, campaign: true, paths: true } } },
   });
-  const work = new Map(claims.filter(({ path }) => held.has(path)).map((claim) => [claim.runId, claim]));
+  // A refactoring tests only its first file.
+  const isHeld = ({ path, run }: (typeof claims)[number]): boolean =>
+    held.has(path) && (run.campaign !== UNBLOCK_CAMPAIGN || path === run.paths[0]);
+  const work = new Map(claims.filter(isHeld).map((claim) => [claim.runId, claim]));
   const counts = { cancelled: 0, begun: 0, open: 0 };
   for (const { run, pullRequestId } of work.values()) {
     if (pullRequestId) counts.open++;
@@ -101,7 +110,9 @@ export function excludeFiles(request: FileRequest, reason: string): Promise<Hold
       select ${repositoryId}, ${campaign}, unnest(${paths}::text[]), ${reason}, ${actor}
       on conflict ("repositoryId", campaign, path)
       do update set reason = excluded.reason, author = excluded.author, "createdAt" = now()`;
-    const stopped = await stopWork(tx, request, paths, { reason: `${actor} excluded its file: ${reason}` });
+    // Refactorings and the work on flakes also keep off a file that is to get no tests.
+    const campaigns = campaign === DEFAULT_CAMPAIGN ? [campaign, UNBLOCK_CAMPAIGN, ...FLAKE_CAMPAIGNS] : [campaign];
+    const stopped = await stopWork(tx, request, paths, { reason: `${actor} excluded its file: ${reason}`, campaigns });
     return { ...fileOutcome("Excluded", changes, stopped), replaced };
   });
 }

@@ -24,3 +24,9 @@ it("stops when the time of all is spent", () => {
 
   expect(slow.isOver()).toBe(true);
 });
+
+it("keeps its own time when another runner has overrun", () => {
+  const [overrun, next] = runnersWith(-5000, 1000);
+
+  expect([overrun.isOver(), next.isOver()]).toEqual([true, false]);
+});

@@ -60,11 +60,9 @@ export class FaultRunner implements FaultQueue {
   /** However short the time, one fault is tried. */
   isOver(): boolean {
     const tried = [...this.trials.values()].filter(({ outcome }) => outcome !== "did-not-build");
-    const { peers = [this], isEnough } = this.options;
-    // Another runner keeps its time for as long as it has work.
-    const usableMs = (peer: FaultRunner): number =>
-      peer === this || peer.pending().length === 0 ? peer.leftMs() : Math.min(0, peer.leftMs());
-    const leftMs = peers.reduce((sum, peer) => sum + usableMs(peer), 0);
+    const { peers = [], isEnough } = this.options;
+    const finished = peers.filter((peer) => peer !== this && peer.pending().length === 0);
+    const leftMs = finished.reduce((sum, peer) => sum + Math.max(0, peer.leftMs()), this.leftMs());
     return tried.some((trial) => isEnough?.(trial)) || (tried.length > 0 && leftMs < 0);
   }
 

@@ -45,8 +45,8 @@ export async function relatedTestFiles(proof: Proof): Promise<string[]> {
     const users = nearest(source, await filesMatching(git, base, language.useOf(name), language.extensions));
     related.push(...users);
     // A package's tests often import all of it through its index file.
-    if (users.some((user) => language.files.indexNames.includes(path.posix.parse(user).name)))
-      related.push(...(await callersOf(proof, source, isOld)));
+    const hasIndex = users.some((user) => language.files.indexNames.includes(path.posix.parse(user).name));
+    if (hasIndex && !users.some((user) => isOld.has(user))) related.push(...(await callersOf(proof, source, isOld)));
   }
   return [...new Set(related)].filter((file) => isOld.has(file)).slice(0, MAX_RELATED_FILES);
 }

@@ -19,7 +19,7 @@ export function sharesOneBuild({ sources, tests }: Pick<Proof, "sources" | "test
 export async function tryFaults(proof: Proof, runners: [FaultRunner, ...FaultRunner[]]): Promise<void> {
   if (runners.some((runner) => runner.pending().length > 0))
     await withSwitchedBuild(proof, runners, new Map(), (build) => switchEach(runners, build));
-  for (const runner of runners) await runner.rewriteEach();
+  await inTurns(runners, (runner) => runner.rewriteEach());
 }
 
 /**
@@ -40,21 +40,27 @@ export async function discoverAndTryFaults(proof: Proof, runners: [FaultRunner, 
     return refuseUnrun(proof, unrun);
   });
   const failures = discovered ?? (await checkDiscovery(proof));
-  if (failures.length === 0) for (const runner of runners) await runner.rewriteEach();
+  if (failures.length === 0) await inTurns(runners, (runner) => runner.rewriteEach());
   return failures;
 }
 
 async function switchEach(runners: FaultRunner[], build: SwitchedBuild, quick?: TestRun): Promise<void> {
-  const takeTurn = (runner: FaultRunner): Promise<void> =>
-    runner === runners[0] ? runner.switchEach(build.faults, quick, build.faultlessMs) : runner.switchEach(build.faults);
+  await inTurns(runners, (runner) => {
+    for (const fault of build.broken) runner.record(fault, { outcome: "did-not-build" });
+    return runner === runners[0]
+      ? runner.switchEach(build.faults, quick, build.faultlessMs)
+      : runner.switchEach(build.faults);
+  });
+}
+
+/** A runner that ran out of time gets a second turn, with what the later ones have left. */
+async function inTurns(runners: FaultRunner[], takeTurn: (runner: FaultRunner) => Promise<void>): Promise<void> {
   const outOfTime: FaultRunner[] = [];
   for (const runner of runners) {
-    for (const fault of build.broken) runner.record(fault, { outcome: "did-not-build" });
     await takeTurn(runner);
     if (runner.isOver()) outOfTime.push(runner);
   }
-  // The later ones may have left time.
-  for (const runner of outOfTime) await takeTurn(runner);
+  for (const runner of outOfTime) if (!runner.isOver()) await takeTurn(runner);
 }
 
 function tripping(cases: NewCase[]): Record<string, string> {

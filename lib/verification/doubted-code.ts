@@ -6,6 +6,8 @@ import { type DoubtedCode, isInTarget, type Target, withDoubted } from "./target
 
 /** Suspected bugs may take a third of a target's faults out of it, or half if that is no more than this many. */
 const FEW_FAULTS = 10;
+/** Constructors, a default export, and handlers such as `router.get("/cart")`. */
+const NEVER_NAMED = /^(constructor|init|__init__|default)$|\(/;
 
 export interface Doubt {
   /** The lines that the agent calls wrong. */
@@ -46,11 +48,11 @@ export function doubtedCode(target: Target, texts: Map<string, string>, { lines,
   return leftOut.length <= Math.max(faults.length / 3, Math.min(faults.length / 2, FEW_FAULTS)) ? doubted : [];
 }
 
-/** The names of the file's functions that are among these words, and of all their helpers. */
+/** The names of the file's functions that are among these words or that no test could name, and of all their helpers. */
 function functionsUsedBy(words: Set<string>, path: string, text: string): Set<string> {
   const functions = functionsIn(path, text);
   const helpers = helpersAmong(functions, text);
-  const used = new Set(functions.filter(({ name }) => words.has(name)));
+  const used = new Set(functions.filter(({ name }) => words.has(name) || NEVER_NAMED.test(name)));
   for (const caller of used) for (const helper of helpers.get(caller) ?? []) used.add(helper);
   return new Set([...used].map(({ name }) => name));
 }

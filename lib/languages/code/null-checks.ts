@@ -32,9 +32,8 @@ export function nullCheckOf({ name, operands }: Assertion): NullCheck | undefine
   const [subject, operator] = [condition.children[0], operatorOf(condition)];
   const comparesWithNothing =
     /^([=!]==?|is|is not)$/.test(operator) && NOTHING.test(condition.children.at(-1)?.text ?? "");
-  return subject && CONDITION.test(name) && comparesWithNothing
-    ? { subject, expectsValue: /!|not/.test(operator) }
-    : undefined;
+  const expectsTruth = CONDITION.test(name) || name === "toBeTruthy" || (name === "toBe" && second?.text === "true");
+  return subject && expectsTruth && comparesWithNothing ? { subject, expectsValue: /!|not/.test(operator) } : undefined;
 }
 
 function heldValue(subject: Node, code: Code): Node {

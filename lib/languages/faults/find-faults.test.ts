@@ -138,6 +138,91 @@ it.each([
 });
 
 it.each([
+  ["ts", "return a > b ? b : a;", false],
+  ["ts", "return a < 0 ? -a : a;", false],
+  ["ts", "if (a > this.max) a = this.max; else if (c) d();", false],
+  ["ts", "if (a > b) return b; return a;", false],
+  ["py", "return b if a > b else a", false],
+  ["swift", "if a > b { a = b }", false],
+  ["kt", "val c = if (a > b) b else a", false],
+  ["ts", "return a >= 50 ? a : a + 5;", true],
+  ["ts", "if (a >= b) return a; return null;", true],
+  ["ts", "if (a < 0) return 0; return b;", true],
+  ["ts", "for (let i = 0; i < a.length; i++) { g(); return i; } return a.length;", true],
+  ["ts", "if (a.n > max) { max = a.n; best = a; }", true],
+  ["py", "return a if a >= 50 else a + 5", true],
+])(
+  "moves a boundary unless the comparison only limits a value: in %s `%s` it does: %s",
+  (extension, line, expected) => {
+    const moved = line.replace(/ ([<>])(=?) /, (_, sign, equals) => ` ${sign}${equals ? "" : "="} `);
+
+    expect(faultyLines(extension, line).includes(moved)).toBe(expected);
+  },
+);
+
+it.each([
+  [
+    "swift",
+    "func f(s: S, e: E) -> S { switch (s, e) { case (.idle, .start): return .busy; case (.busy, .stop): return .idle; default: return s } }",
+    [".busy → s", ".idle → s", "s → .busy"],
+  ],
+  [
+    "swift",
+    "func f(n: Int) -> Grade { switch n { case 90...100: .a\ndefault: .b } }",
+    ["90 → 91", "100 → 99", ".a → .b", ".b → .a"],
+  ],
+  [
+    "swift",
+    "func f(p: Plan) -> Int { switch p { case .free: 0\ncase .pro: price } }",
+    ["0 → 1", "price → (price) + 1"],
+  ],
+  [
+    "swift",
+    "func f() -> Size { let n = m ?? 0; return isWide ? g(n) : h(n) }",
+    ["0 → 1", "isWide → true", "isWide → false"],
+  ],
+  [
+    "swift",
+    "func f() throws -> U { guard let u = g() else { throw E.x }; return u }",
+    [expect.stringMatching(/^E.x → DecodingError/)],
+  ],
+  ["swift", "func f() -> D { D(Int.random(in: 1...6)) }", []],
+  ["swift", 'struct V { var body: some View { VStack { Text("a"); Spacer() } } }', []],
+  [
+    "kt",
+    "fun f(n: Int) = when (n) { in 0..9 -> Tier.FREE; else -> Tier.PRO }",
+    ["0 → 1", "9 → 8", "Tier.FREE → Tier.PRO", "Tier.PRO → Tier.FREE"],
+  ],
+  [
+    "kt",
+    "fun f(s: S, e: E): S = when (e) { is Start -> s.copy(e)\nis Stop -> Idle\nelse -> s }",
+    ["s.copy(e) → Idle", "Idle → s", "s → Idle"],
+  ],
+  ["kt", "fun f(x: X) = scope.launch(io) { repo.save(x) }", ["repo.save(x) → "]],
+  ["kt", "fun f(x: X) = scope.async { repo.load(x) }", []],
+  ["kt", "fun f(x: X): U = g(x) ?: throw Missing()", ["Missing() → kotlin.Throwable()"]],
+  ["py", "def f(a):\n    del a[b]\n    yield a\n", ["del a[b] → pass", "a → None"]],
+  ["py", 'def f(a):\n    a.b = f"{[]}"\n', ['a.b = f"{[]}" → pass', 'f"{[]}" → ""']],
+  ["py", "def f():\n    while (m := g()) is None: ...\n", ["is → is not"]],
+  ["py", 'Status: TypeAlias = Literal["a", "b"]\n', []],
+])("plants in %s `%s` the faults %j", (extension, text, expected) => {
+  const faults = findFaults(`A.${extension}`, text);
+
+  expect(faults.map(({ start, end, replacement }) => `${text.slice(start, end)} → ${replacement}`)).toEqual(expected);
+});
+
+it.each([
+  ["ts", 'router.get("/cart", auth, (request) => request.n + 1);', 'router.get("/cart")'],
+  ["ts", "export const Cart = memo((props) => props.n + 1);", "Cart"],
+  ["ts", "export default function (n) { return n + 1; }", "default"],
+  ["ts", "const useCart = create(() => ({ add: (n) => n + 1 }));", "add"],
+  ["ts", "(function () { function next(n) { return n + 1; } })();", "next"],
+  ["kt", "val total = prices.map { it + 1 }", "total"],
+])("names the code in %s `%s` %s", (extension, text, name) => {
+  expect(findFaults(`A.${extension}`, text).find(({ operator }) => operator === "arithmetic").function).toBe(name);
+});
+
+it.each([
   ["a = b", true],
   ["b = a", false],
   ["b = a\n    if a:\n        b = c", true],

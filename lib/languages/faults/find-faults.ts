@@ -12,6 +12,8 @@ const SHOWN_CHARACTERS = 100;
 interface Scope extends Place {
   rules: FaultRules;
   function: string;
+  /** The name is only that of a place, so a function that is declared inside goes by its own. */
+  isUnnamed?: boolean;
 }
 
 /** Finds every fault that can be planted in a file, in source order. The same text always gives the same faults. */
@@ -47,18 +49,36 @@ export function findFaults(file: string, text: string): Fault[] {
 function enter(node: SyntaxNode, outer: Scope): Scope {
   const isFunction = outer.rules.isFunction(node);
   if (!isFunction && !outer.rules.closures.includes(kindOf(node))) return outer;
-  return { ...outer, owner: node, statement: node, function: outer.function || (isFunction ? nameOf(node) : "") };
+  const inner = { ...outer, owner: node, statement: node };
+  if (isFunction && (!outer.function || outer.isUnnamed)) return { ...inner, function: nameOf(node), isUnnamed: false };
+  return outer.function ? inner : { ...inner, function: placeOf(node, outer.rules), isUnnamed: true };
+}
+
+/** Names a closure by the variable that holds its call, or else by that call and its first text, as in `router.get("/cart")`. */
+function placeOf(closure: SyntaxNode, rules: FaultRules): string {
+  const outers = closure.ancestors();
+  const holder = outers.find((outer) =>
+    /^variable_declarator$|^property_declaration$|field_definition$/.test(kindOf(outer)),
+  );
+  const name = declaredIn(holder)?.text().replace(/:.*/s, "");
+  if (name) return name;
+  if (kindOf(outers[0]) === "export_statement") return "default";
+  const call =
+    kindOf(outers[1]) === rules.call ? outers[1]?.text().match(/^([\w.]+)\(\s*(["'][^"'\n]{1,80}["'])/) : null;
+  return call ? `${call[1]}(${call[2]})` : "";
+}
+
+function declaredIn(node: SyntaxNode | null | undefined): SyntaxNode | undefined {
+  return node
+    ?.children()
+    .find((child) => /identifier$|^(pattern|variable_declaration|member_expression)$/.test(kindOf(child)));
 }
 
 /** An accessor or a closure takes the name of what it belongs to. An initialiser goes by its keyword. */
 function nameOf(node: SyntaxNode): string {
-  const declared = (each: SyntaxNode | null): SyntaxNode | undefined =>
-    each
-      ?.children()
-      .find((child) => /identifier$|^(pattern|variable_declaration|member_expression)$/.test(kindOf(child)));
-  const own = kindOf(node) === "arrow_function" ? undefined : declared(node);
+  const own = kindOf(node) === "arrow_function" ? undefined : declaredIn(node);
   const isInitialiser = /init|constructor/.test(kindOf(node));
-  const name = own ?? (isInitialiser ? undefined : (declared(node.parent()) ?? declared(node.prev())));
+  const name = own ?? (isInitialiser ? undefined : (declaredIn(node.parent()) ?? declaredIn(node.prev())));
   return name?.text().replace(/:.*/s, "") ?? (isInitialiser ? "init" : kindOf(node));
 }
 

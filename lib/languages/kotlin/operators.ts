@@ -2,9 +2,10 @@ import { childAfter, kindOf, partsOf, type SyntaxNode } from "../code/syntax-nod
 import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing } from "../faults/edit";
 import { isCalled, isWorthEmptying, withinCode } from "../faults/operators/compiled";
 import { forceCondition, forceSides } from "../faults/operators/conditions";
-import { changeConstant, changeString, dropElement, flipBoolean } from "../faults/operators/literals";
+import { changeConstant, changeString, dropElement, flipBoolean, narrowRange } from "../faults/operators/literals";
 import { skipMethod, swapName } from "../faults/operators/methods";
 import { changePattern } from "../faults/operators/regular-expressions";
+import { changeEachResult } from "../faults/operators/results";
 import { dropPrefix, swapArithmetic, swapComparison, swapLogic } from "../faults/operators/tokens";
 import { negateWithBang } from "../faults/rules";
 
@@ -28,10 +29,12 @@ const COUNTERPARTS = bothWays(
 const SKIPPED = ["distinct", "drop", "reversed", "sorted", "take", "trim"];
 const NAMES_A_NUMBER = [
   ...["property_declaration", "class_parameter", "function_value_parameters"],
-  ...["assignment", "jump_expression", "control_structure_body", "function_body"],
+  ...["assignment", "jump_expression", "control_structure_body", "function_body", "elvis_expression"],
 ];
 /** The code after such a check often compiles only because of it. */
 const SMART_CAST = /[!=]==? *null\b|\bis [A-Z]|\bisNullOr/;
+/** These ignore the value of their lambda. */
+const DISCARDS_RESULT = /(^|\.)(launch|forEach|onEach|collect|collectLatest|also|apply|repeat)(\(.*\))?$/s;
 
 function returnTypeOf(owner: SyntaxNode | undefined): string {
   if (!owner) return "";
@@ -49,6 +52,8 @@ function isValue(node: SyntaxNode): boolean {
   const kind = kindOf(parent);
   if (kind === "function_body") return kindOf(node) !== "statements";
   if (kind === "statements") return partsOf(parent).at(-1)?.id() === node.id() && isValue(parent);
+  if (kind === "call_expression" && kindOf(node) === "call_suffix" && DISCARDS_RESULT.test(node.prev()?.text() ?? ""))
+    return false;
   // A coroutine builder or a callback that is a statement by itself discards its lambda's value.
   const passesOn = /^(control_structure_body|when_entry|(if|when|try|call)_expression|catch_block|call_suffix)$|lambda/;
   return passesOn.test(kind) ? isValue(parent) : !/_statement$|^(finally_block|anonymous_initializer)$/.test(kind);
@@ -111,6 +116,22 @@ function removeStatement(node: SyntaxNode, { owner, rules }: Place): Edit[] {
   return isOptional && node.text().startsWith("throw") ? replacing(node, "removed-throw", nothing) : [];
 }
 
+/** Where a `throw` has to stay, it throws something else. */
+function changeThrown(node: SyntaxNode, place: Place): Edit[] {
+  if (removeStatement(node, place).length > 0) return [];
+  return replacing(childAfter(node, "throw"), "return-value", "kotlin.Throwable()");
+}
+
+const changeResults = changeEachResult({
+  returnTypeOf,
+  wrongValue,
+  implicitResultOf(owner) {
+    const body = partsOf(owner).find((part) => kindOf(part) === "function_body");
+    return body && childAfter(body, "=");
+  },
+  constant: /^[A-Z]\w*(\.[A-Z]\w*)*$/,
+});
+
 function emptyBlock(block: SyntaxNode, place: Place): Edit[] {
   const holder = block.parent();
   const isVoid =
@@ -157,7 +178,9 @@ export const operators: Record<string, FindEdits[]> = withinCode({
   navigation_suffix: [assertNotNull],
   call_expression: [removeStatement, dropListElement, skipMethod(SKIPPED)],
   simple_identifier: [swapName(COUNTERPARTS, isCalled)],
-  jump_expression: [changeResult, removeStatement],
+  range_expression: [narrowRange],
+  jump_expression: [changeResult, changeResults, removeStatement, changeThrown],
   function_body: [changeResult],
-  statements: [emptyBlock],
+  control_structure_body: [changeResults],
+  statements: [emptyBlock, changeResults],
 });

@@ -13,6 +13,7 @@ const EXPECTS_ERROR = /^pytest\.(raises|warns)$|\.assert(Raises|Warns)$/;
 export function assertionAt(node: Node, code: Code): Assertion | undefined {
   const [condition] = node.parts;
   if (node.kind === "assert_statement" && condition) return truthAssertion(node, "assert", condition, code);
+  if (entersExpectationOfRow(node)) return { node, name: "raises", operands: [] };
   const mistake = node.parent?.kind === "expression_statement" ? mistakenStatement(node, code) : undefined;
   const call = code.calls.get(node);
   if (mistake || !call) return mistake ?? forbiddingSideEffect(node);
@@ -33,6 +34,13 @@ export function assertionAt(node: Node, code: Code): Assertion | undefined {
   if (!isOwn(call) || /Raises|Warns|Logs|Queries/.test(name)) return found;
   const operands = positional(call).slice(0, ONE_OPERAND.test(name) ? 1 : 2);
   return name === "assertTrue" && operands[0] ? truthAssertion(node, name, operands[0], code) : { ...found, operands };
+}
+
+/** Reads `with expectation:` in a case whose rows pass in `pytest.raises(…)`. */
+function entersExpectationOfRow(node: Node): boolean {
+  if (node.kind !== "identifier" || node.parent?.kind !== "with_item") return false;
+  const decorated = ancestors(node).find(({ kind }) => kind === "decorated_definition");
+  return partsOf(decorated, "decorator").some(({ text }) => text.includes(node.text) && /\braises\(/.test(text));
 }
 
 function truthAssertion(node: Node, name: string, condition: Node, code: Code): Assertion {

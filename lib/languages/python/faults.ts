@@ -10,7 +10,7 @@ const DECLARATIVE =
   /^(type|type_alias_statement|decorator|case_pattern|assert_statement|\w*import\w*_statement|ERROR)$/;
 const NEVER_RUN_BY_TESTS = /^(__name__ == .__main__.|(\w+\.)?TYPE_CHECKING)$/;
 const DESCRIBES_THE_MODULE =
-  /^(__\w+__\b|\w+ *= *(\w+\.)?(TypeVar|ParamSpec|NewType|Literal|Union|Optional|Callable)[([])/;
+  /^(__\w+__\b|\w+: *(\w+\.)?TypeAlias\b|\w+ *= *(\w+\.)?(TypeVar|ParamSpec|NewType|Literal|Union|Optional|Callable)[([])/;
 
 function isInert(node: SyntaxNode): boolean {
   const kind = kindOf(node);

@@ -46,11 +46,16 @@ function swapLogic(node: SyntaxNode): Edit[] {
   return replacing(node, "logic", isLogical(node.parent()) ? `(${text})` : text);
 }
 
+/** Other quotes may not be allowed there. */
+function isInFString(node: SyntaxNode): boolean {
+  return node.ancestors().some((ancestor) => kindOf(ancestor) === "interpolation");
+}
+
 function changeText(node: SyntaxNode): Edit[] {
   const parent = node.parent();
-  // A string that stands alone is a docstring. Inside an f-string, other quotes may not be allowed.
+  // A string that stands alone is a docstring.
   if (/^(expression_statement|concatenated_string)$/.test(kindOf(parent))) return [];
-  if (node.ancestors().some((ancestor) => kindOf(ancestor) === "interpolation")) return [];
+  if (isInFString(node)) return [];
   const callee = kindOf(node.prev()) === "(" ? (parent?.prev()?.text() ?? "") : "";
   if (callee.endsWith("cast")) return [];
   if (TAKES_A_PATTERN.test(callee) && kindOf(node) === "string" && /^r["']/.test(node.text()))
@@ -66,7 +71,7 @@ function emptyCollection(node: SyntaxNode): Edit[] {
   const isUnpacked =
     kindOf(node.parent()) === "assignment" && /^(pattern_list|\w+_pattern)$/.test(kindOf(node.parent()?.field("left")));
   if (isUnpacked) return [];
-  const filled = kindOf(node) === "list" && '["fault"]';
+  const filled = kindOf(node) === "list" && !isInFString(node) && '["fault"]';
   return replacing(node, "collection", partsOf(node).length > 0 ? EMPTY[kindOf(node)] : filled);
 }
 
@@ -155,6 +160,8 @@ export const operators: Record<string, FindEdits[]> = {
   for_statement: [(node) => replacing(node.field("right"), "emptied-block", "[]")],
   function_definition: [emptyFunction],
   return_statement: [(node) => replaceWithNone(partsOf(node)[0], "return-value")],
+  yield: [(node) => (childAfter(node, "from") ? [] : replaceWithNone(partsOf(node)[0], "return-value"))],
+  delete_statement: [(node) => (kindOf(partsOf(node)[0]) === "subscript" ? replacing(node, "assignment", "pass") : [])],
   lambda: [(node) => replaceWithNone(node.field("body"), "return-value")],
   break_statement: [(node) => replacing(node, "logic", "continue")],
   continue_statement: [(node) => replacing(node, "logic", "break")],

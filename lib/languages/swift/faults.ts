@@ -12,9 +12,15 @@ const FUNCTIONS = [
 const DECLARATIVE = /^(attribute|availability_condition|macro_invocation|selector_expression|key_path_expression)$/;
 /** A test cannot survive these, so it cannot check them either. */
 const ENDS_THE_PROGRAM = /^(fatalError|precondition|preconditionFailure|exit|abort)$/;
+/** An ordinary unit test cannot look into what SwiftUI is to show. */
+const DESCRIBES_A_VIEW = /^(: *)?some (View|Scene|ToolbarContent)$/;
 
 function isInert(node: SyntaxNode): boolean {
   const kind = kindOf(node);
+  if (/^(property|function)_declaration$/.test(kind))
+    return partsOf(node).some(
+      (part) => /^(type_annotation|opaque_type)$/.test(kindOf(part)) && DESCRIBES_A_VIEW.test(part.text()),
+    );
   return (
     DECLARATIVE.test(kind) || (kind === "call_expression" && ENDS_THE_PROGRAM.test(partsOf(node)[0]?.text() ?? ""))
   );

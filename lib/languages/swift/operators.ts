@@ -3,9 +3,10 @@ import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing } fr
 import { isLogging } from "../faults/logging";
 import { isCalled, isWorthEmptying, withinCode } from "../faults/operators/compiled";
 import { forceCondition, forceSides } from "../faults/operators/conditions";
-import { changeConstant, changeString, dropElement, flipBoolean } from "../faults/operators/literals";
+import { changeConstant, changeString, dropElement, flipBoolean, narrowRange } from "../faults/operators/literals";
 import { swapName } from "../faults/operators/methods";
 import { changePattern } from "../faults/operators/regular-expressions";
+import { changeEachResult } from "../faults/operators/results";
 import { dropPrefix, swapArithmetic, swapComparison, swapLogic } from "../faults/operators/tokens";
 import { negateWithBang } from "../faults/rules";
 
@@ -22,9 +23,11 @@ const COUNTERPARTS = bothWays(
 );
 const NAMES_A_NUMBER = [
   ...["property_declaration", "function_declaration", "init_declaration"],
-  ...["assignment", "control_transfer_statement", "ternary_expression"],
+  ...["assignment", "control_transfer_statement", "ternary_expression", "nil_coalescing_expression", "statements"],
 ];
 const NOT_A_VALUE = /(_statement|_declaration|^assignment)$/;
+/** The standard library has it on every platform, and a test that asks which error was thrown can tell it from any other. */
+const WRONG_ERROR = 'DecodingError.dataCorrupted(.init(codingPath: [], debugDescription: ""))';
 const WRAPPERS = ["try_expression", "await_expression"];
 
 function returnTypeOf(owner: SyntaxNode | undefined): string {
@@ -67,8 +70,29 @@ function changeTransfer(node: SyntaxNode, place: Place): Edit[] {
   // Anywhere else, the code after a `throw` may rely on it: a guard must leave, and a function must return.
   const branch = node.parent()?.parent();
   const isOptional = kindOf(branch) === "if_statement" && !branch?.children().some((child) => kindOf(child) === "else");
-  if (node.text().startsWith("throw")) return isOptional ? replacing(node, "removed-throw", "") : [];
-  return changeResult(childAfter(node, "return"), place);
+  if (!node.text().startsWith("throw")) return changeResult(childAfter(node, "return"), place);
+  if (isOptional) return replacing(node, "removed-throw", "");
+  const isTyped = node.ancestors().some((outer) => /^[^{]*\bthrows\(/.test(outer.text()));
+  return isTyped ? [] : replacing(partsOf(node)[1], "return-value", WRONG_ERROR);
+}
+
+const changeResults = changeEachResult({
+  returnTypeOf,
+  wrongValue,
+  implicitResultOf(owner) {
+    const body = partsOf(owner).find((part) => kindOf(part) === "function_body") ?? owner;
+    const [statement, ...more] = partsOf(partsOf(body).find((part) => kindOf(part) === "statements"));
+    return returnTypeOf(owner) && more.length === 0 ? statement : undefined;
+  },
+  constant: /^([A-Z]\w*)?\.[a-z]\w*$/,
+});
+
+/** Inside a larger operation, the grammar may take only the last operand for the condition. */
+function forceTernary(node: SyntaxNode): Edit[] {
+  const [condition] = partsOf(node);
+  const isPlain = /^(simple_identifier|navigation_expression|call_expression)$/.test(kindOf(condition));
+  const standsAlone = !/_expression$/.test(kindOf(node.parent())) && !condition?.text().includes("$");
+  return isPlain && standsAlone ? forceCondition(condition, ["true", "false"]) : [];
 }
 
 function removeStatement(statement: SyntaxNode, { owner }: Place): Edit[] {
@@ -136,6 +160,8 @@ export const operators: Record<string, FindEdits[]> = withinCode({
   dictionary_literal: [(node) => dropElement(node, 2)],
   navigation_expression: [forceUnwrap],
   simple_identifier: [swapName(COUNTERPARTS, isCalled)],
-  control_transfer_statement: [changeTransfer],
-  statements: [changeStatements],
+  ternary_expression: [forceTernary],
+  ...onEach(["range_expression", "open_start_range_expression", "open_end_range_expression"], narrowRange),
+  control_transfer_statement: [changeTransfer, changeResults],
+  statements: [changeStatements, changeResults],
 });

@@ -25,8 +25,9 @@ const LISTENS = /^(on|once|addEventListener|addListener)$/;
 const CONTEXT_CHECK =
   /^(is|not|true|false|truthy|falsy|ok|notOk|same|like|regex|match|snapshot|(deep|strict|not)?[eE]qual|throws\w*|rejects)$/;
 
+const TAKES_ANYTHING = /^expect\.(anything\(|arrayContaining\(\[\]|objectContaining\(\{\})\)$/;
 const COUNTS = /^(\w+\.plan|expect\.(assertions|hasAssertions))$/;
-const DEFERS = /^(setTimeout|setImmediate|process\.nextTick|.*\.then)$/;
+const DEFERS = /^(setTimeout|setImmediate|process\.nextTick|.*\.then|(vi\.)?waitFor)$/;
 /** These functions run their callback whatever the code under test does. */
 const ALWAYS_CALLS = /^(set[A-Z]\w+|nextTick|queueMicrotask|then|finally|forEach|map|after\w*|act|waitFor)$/;
 
@@ -81,8 +82,7 @@ function valueAssertionAt(node: Node, code: Code): Assertion | undefined {
     const operands = path.includes("expectTypeOf") ? [] : [...subjectOf(call.callee, code), ...values];
     if (isMadeUpAttribute(operands[0], code)) return mistakeAt(node, "madeUp");
     const matcher = path.replace(/^.*\(\)\./, "");
-    const takesAnything = /^to(Strict)?Equal$/.test(matcher) && values[0]?.text === "expect.anything()";
-    const asserted = { node, name: matcher, operands, alwaysHolds: takesAnything };
+    const asserted = { node, name: matcher, operands, alwaysHolds: holdsForAnything(matcher, operands) };
     // `test.expect(200).expect(…)` has the same path, but is a request's.
     return requestAssertion(call, code) ?? asserted;
   }
@@ -92,6 +92,17 @@ function valueAssertionAt(node: Node, code: Code): Assertion | undefined {
   if (DENO_ASSERT.test(original)) return { ...found, alwaysFails: /^(fail|unreachable)$/.test(name) };
   if (CONTEXT_CHECK.test(name) && isContext(call.receiver, node, code)) return found;
   return isOfLibrary(call) ? { ...found, operands: [] } : requestAssertion(call, code);
+}
+
+function holdsForAnything(matcher: string, [subject, expected]: Node[]): boolean {
+  if (/^to(Strict)?Equal$/.test(matcher)) return TAKES_ANYTHING.test(expected?.text ?? "");
+  // An asynchronous function rejects, and never throws.
+  if (/^not\.toThrow(Error)?$/.test(matcher)) return isAsyncFunction(subject);
+  return matcher === "toBeTruthy" && /\.mock\.calls$/.test(subject?.text ?? "");
+}
+
+function isAsyncFunction(node: Node | undefined): boolean {
+  return isFunction(node) && /^async\b/.test(node?.text ?? "");
 }
 
 function isStatement({ parent }: Node): boolean {
@@ -160,7 +171,8 @@ export function swallows(outer: Node, { node, name }: Assertion, { code, body, i
     return handler !== undefined && contains(outer.parts[0], node) && isSilent(handler);
   }
   const call = code.calls.get(outer);
-  if (call && DEFERS.test(call.path) && node.start >= call.callee.end) return isAbandoned(outer, body, code);
+  const defers = call && (DEFERS.test(call.path) || (call.name === "forEach" && isAsyncFunction(call.args[0]?.value)));
+  if (defers && node.start >= call.callee.end) return isAbandoned(outer, body, code);
   if (call && name === "expect" && contains(call.callee, node) && dropsRequestError(call)) return true;
   if (call?.path === "Promise.allSettled") return outer.parent?.parent?.kind === "expression_statement";
   const handler = call?.name === "catch" ? call.args[0]?.value : undefined;

@@ -17,6 +17,20 @@ describe("model-written, model-labelled changes", () => {
     [swift("do { XCTAssertEqual(try sut.a(), 1) } catch {}"), "no-assertion"],
     [swift('do { try sut.a()\nXCTFail("no") } catch {}'), ""],
     [swift("let n = 5\nXCTAssertEqual(n, 5)"), "no-assertion"],
+    [ts("rows.forEach(async (row) => { expect(await total(row)).toBe(1); });"), "no-assertion"],
+    [
+      {
+        "test_cart.py":
+          '@pytest.mark.parametrize("e", [pytest.raises(E)])\ndef test_a(e):\n    with e:\n        pay()\n',
+      },
+      "",
+    ],
+    [ts("waitFor(() => expect(total()).toBe(1));"), "no-assertion"],
+    [ts("await waitFor(() => expect(total()).toBe(1));"), ""],
+    [ts("expect(async () => { await pay(); }).not.toThrow();"), "no-assertion"],
+    [ts("expect(items()).toEqual(expect.arrayContaining([]));"), "no-assertion"],
+    [ts("expect(save.mock.calls).toBeTruthy();"), "no-assertion"],
+    [ts("expect(total() !== undefined).toBe(true);"), "no-assertion"],
     [swift("let limit = 30.0\nawait fulfillment(of: [done], timeout: limit)"), "long-wait"],
     [swift("XCTAssertEqual(Client(timeout: 30).timeout, 30)"), ""],
     [swift("weak var held = sut\nsut = nil\nXCTAssertNil(held)"), ""],

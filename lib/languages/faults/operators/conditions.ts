@@ -30,10 +30,12 @@ export function forceBoolean(truths: Truths): FindEdits {
     const holder = node.ancestors().find((ancestor) => kindOf(ancestor) !== "parenthesized_expression");
     const isLoop = /^(while|do|for)_statement$/.test(kindOf(holder));
     const sides = isLogical(node) ? partsOf(node).filter((side) => !LITERAL.test(kindOf(side))) : [];
-    return [
+    const edits = [
       ...(isLogical(holder) ? [] : forceCondition(node, truths, isLoop)),
       ...sides.flatMap((side) => replacing(side, "condition", truths[AND.includes(operator) ? 0 : 1])),
     ];
+    // Without its `:=`, Python would leave a name unbound, and crash any test.
+    return edits.filter((edit) => !/\w\s*:=/.test(edit.node.text()));
   };
 }
 

@@ -1,5 +1,5 @@
 import { kindOf, partsOf, type SyntaxNode } from "../../code/syntax-node";
-import { bothWays, type Edit, type FindEdits, replacing, spanOf } from "../edit";
+import { bothWays, type Edit, type FindEdits, type Place, replacing, spanOf } from "../edit";
 
 const TRUTHS = bothWays(["true", "false"], ["True", "False"]);
 const DECIMAL = /^(0|[1-9][\d_]{0,10})((?:\.\d+)?[fFL]?)$/;
@@ -18,6 +18,15 @@ export function changeConstant(holders: string[]): FindEdits {
     const value = Number(digits.replaceAll("_", ""));
     return replacing(node, "constant", `${LARGEST.includes(value) ? value - 1 : value + 1}${rest}`);
   };
+}
+
+/** Moves each end of a range inwards by one. Beyond it, an earlier branch may already have taken the values. */
+export function narrowRange(range: SyntaxNode, { statement }: Place): Edit[] {
+  if (/random/i.test(statement.text().split("\n", 1).join())) return [];
+  return partsOf(range).flatMap((bound) => {
+    const moved = Number(bound.text().replaceAll("_", "")) + (bound.next() ? 1 : -1);
+    return kindOf(bound) === "integer_literal" && moved >= 0 ? replacing(bound, "constant", `${moved}`) : [];
+  });
 }
 
 /** Empties a string, or fills an empty one. */

@@ -17,26 +17,41 @@ function tokensOf(node: SyntaxNode): SyntaxNode[] {
   return node.children().filter((child) => !child.isNamed() || kindOf(child) === "custom_operator");
 }
 
+const RESULT = /(?:\breturn|\belse|[^=!<>+*/-]=|[?:)])\s*(-?[\w.]+)[ \t]*(?=$|[;:})]|\bif\b|\belse\b)/gm;
+const RETURNED = /\breturn\s+(-?[\w.]+)[ \t]*(?=$|[;}])/gm;
+/** Follows a condition whose branch does nothing but assign. */
+const ONE_ASSIGNMENT = /^[\s):{]*([\w.]+) *= *(-?[\w.]+)[\s;}]*(?:$|el(?:se|if)\b)/;
+
 /**
- * Whether the comparison only limits a value. `if (x > max) return max` does the same with `>=`, so no test could catch
- * that fault.
+ * Whether the comparison only chooses one of its operands. `x > max ? max : x` does the same with `>=`, so no test could
+ * catch that fault.
  */
-function isClamp(token: SyntaxNode, statement: SyntaxNode): boolean {
+function isClamp(token: SyntaxNode, { statement, owner }: Place): boolean {
   const text = statement.text();
   const at = token.range().start.index - statement.range().start.index;
-  const left = text.slice(Math.max(0, at - 200), at).match(/([\w.]+)\s*$/)?.[1];
-  const right = text.slice(at + token.text().length).match(/^\s*-?([\w.]+)/)?.[1];
-  const results = text.matchAll(/(?:\breturn|\belse|[^=!<>+*/-]=|[?:])\s*-?([\w.]+)[ \t]*(?=$|[;:})]|\bif\b)/gm);
-  const operands = [...results].map(([, result]) => result).filter((result) => result === left || result === right);
-  // A 0 may be the result for other reasons, as in `if (index < 0) return 0`, where the boundary still matters.
-  return operands.some((operand) => !/^\d/.test(operand ?? "")) || new RegExp(`\\b${left} *= *${right}\\b`).test(text);
+  const [before, after] = [text.slice(Math.max(0, at - 200), at), text.slice(at + token.text().length)];
+  const left = before.match(/([\w.]+)\s*$/)?.[1];
+  const [operand = "", right] = after.match(/^\s*(-?[\w.]+)/) ?? [];
+  if (/^(for|while)\b/.test(text) && !/\bif\b/.test(before)) return false;
+
+  const found = (pattern: RegExp, code: string): string[] =>
+    Array.from(code.matchAll(pattern), ([, value = ""]) => value);
+  // An absolute value is the same for 0 either way.
+  const areBoth = (values: (string | undefined)[]): boolean =>
+    values.includes(left) && (values.includes(right) || (right === "0" && values.includes(`-${left}`)));
+  const returnsOne = found(RETURNED, text).some((value) => [left, right, `-${left}`].includes(value));
+  return (
+    areBoth(found(RESULT, text)) ||
+    areBoth(after.slice(operand.length).match(ONE_ASSIGNMENT)?.slice(1) ?? []) ||
+    (returnsOne && areBoth(found(RETURNED, owner?.text() ?? "")))
+  );
 }
 
 /** Moves a boundary by one, and turns a comparison into its opposite. */
-export function swapComparison(node: SyntaxNode, { statement }: Place): Edit[] {
+export function swapComparison(node: SyntaxNode, place: Place): Edit[] {
   return tokensOf(node).flatMap((token) => {
     const text = token.text();
-    const boundary = BOUNDARIES.has(text) && !isClamp(token, statement) && BOUNDARIES.get(text);
+    const boundary = BOUNDARIES.has(text) && !isClamp(token, place) && BOUNDARIES.get(text);
     // Only Python has `not in`.
     const opposite = (text !== "in" || kindOf(node) === "comparison_operator") && OPPOSITES.get(text);
     return replacing(token, "comparison", boundary, opposite);

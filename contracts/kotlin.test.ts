@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { temporaryFolder } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
 import { proveChange } from "@/tests/support/proof";
+import { withAllFaults } from "@/tests/support/switched";
 import { withoutSandbox } from "@/tests/support/without-sandbox";
 import { fromCondaForge } from "./conda-forge";
 import { fromDebian } from "./debian";
@@ -121,4 +122,41 @@ it("proves Kotlin tests in two builds with Gradle, though its cache holds their 
     { mutated: expect.stringContaining('IllegalArgumentException("")'), outcome: "survived" },
     { original: "prices.clear()", outcome: "unreached" },
   ]);
+});
+
+it("compiles every fault of a reducer, its ranges, its errors and its coroutines", async () => {
+  const prefix = path.join(await fromCondaForge("kotlinc", "kotlin=2.3.20"), "../..");
+  const { text, replaced } = withAllFaults(
+    "Till.kt",
+    `import kotlinx.coroutines.*
+sealed interface Screen
+object Idle : Screen
+object Error : Screen
+data class Done(val total: Int) : Screen
+fun reduce(state: Screen, count: Int): Screen = when (count) {
+  in 1..9 -> Done(count)
+  0 -> {
+    save(count)
+    Idle
+  }
+  -1 -> if (state is Done) Error else state
+  else -> state
+}
+fun price(name: String, prices: Map<String, Int>): Int = prices[name] ?: throw IllegalStateException(name)
+fun fee(cents: Int?) = cents ?: 5
+fun save(count: Int) = check(count >= 0)
+fun saveLater(scope: CoroutineScope, counts: List<Int>) = scope.launch(Dispatchers.IO) { counts.forEach { save(it) } }
+`,
+  );
+  const kotlin = path.join(prefix, "libexec/kotlin");
+  const inProject = execa({
+    env: { JAVA_HOME: path.join(prefix, "lib/jvm") },
+    cwd: temporaryFolder({ "Till.kt": text }),
+  });
+
+  await inProject`${kotlin}/bin/kotlinc -J-XX:TieredStopAtLevel=1 -cp ${kotlin}/lib/kotlinx-coroutines-core-jvm.jar Till.kt`;
+
+  expect(replaced).toEqual(
+    expect.arrayContaining(["Done(count)", "Idle", "9", "IllegalStateException(name)", "5", "save(it)"]),
+  );
 });

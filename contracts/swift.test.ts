@@ -7,10 +7,12 @@ import { packagePath } from "@/lib/platform/paths";
 import { parseRepositoryConfig } from "@/lib/settings/repository-config";
 import { TestRunner } from "@/lib/toolchains/test-runner";
 import { useDatabase } from "@/tests/support/database";
+import { temporaryFolder } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
 import { fullLoop } from "@/tests/support/loop";
 import { withCommands } from "@/tests/support/sandbox";
 import { forThisSwift } from "@/tests/support/swift";
+import { withAllFaults } from "@/tests/support/switched";
 
 useDatabase();
 
@@ -45,6 +47,11 @@ final class CartRepositoryTests: XCTestCase {
 }
 `;
 
+const TILL_PACKAGE = `// swift-tools-version:5.9
+import PackageDescription
+let package = Package(name: "Till", targets: [.target(name: "Till")])
+`;
+
 function exampleFiles() {
   const folder = packagePath("examples", "swift-cart");
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
@@ -69,6 +76,50 @@ beforeEach(async ({ skip }) => {
   expect(swift.exitCode).toBe(0);
   // On a Mac, the first folder leads the sandbox's PATH. Here it shows that the real SwiftPM takes what it adds.
   process.env.PATH = `${packagePath("runners", "mac")}:${swift.stdout}:${PATH}`;
+});
+
+it("compiles every fault of a reducer, its ranges and its errors", async () => {
+  const { text, replaced } = withAllFaults(
+    "Till.swift",
+    `import Foundation
+enum Screen { case idle, busy, done(Int) }
+enum Event { case start, finish(Int), stop }
+enum Refusal: Error { case unknown }
+func reduce(state: Screen, event: Event) -> Screen {
+  switch (state, event) {
+  case (.idle, .start): return .busy
+  case (.busy, .finish(let total)): return .done(total)
+  case (_, .stop): return .idle
+  default: return state
+  }
+}
+func screen(for count: Int) -> Screen {
+  switch count {
+  case ..<1: .idle
+  case 1...9: .busy
+  default: .done(count)
+  }
+}
+func fee(_ cents: Int?, isMember: Bool) -> Int? {
+  switch cents ?? 0 {
+  case 0: nil
+  case 50...: 0
+  default: isMember ? cents : 5
+  }
+}
+func price(of name: String, in prices: [String: Int]) throws -> Int {
+  guard let price = prices[name] else { throw Refusal.unknown }
+  return price
+}
+`,
+  );
+  const cwd = temporaryFolder({ "Package.swift": TILL_PACKAGE, "Sources/Till/Till.swift": text });
+
+  await execa({ cwd })`swift build`;
+
+  expect(replaced).toEqual(
+    expect.arrayContaining([".done(total)", "state", "9", ".idle", "isMember", "Refusal.unknown"]),
+  );
 });
 
 it("runs only the Swift Testing cases of the files that it is given", async () => {

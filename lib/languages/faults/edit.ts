@@ -20,6 +20,8 @@ export interface StatementKinds {
 
 export interface Place {
   rules: StatementKinds;
+  /** The file as it was written. The tree may be of a text that was rewritten for the parser. */
+  source: string;
   /** The innermost function or closure. */
   owner?: SyntaxNode;
   /** The innermost statement. */

@@ -25,7 +25,7 @@ export function findFaults(file: string, text: string): Fault[] {
   const rules = language.faults;
 
   const faults = new Map<string, Fault>();
-  const pending: [SyntaxNode, Scope][] = [[root, { rules, statement: root, function: "" }]];
+  const pending: [SyntaxNode, Scope][] = [[root, { rules, source: text, statement: root, function: "" }]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, outer] = next;
     if (!node.isNamed() || rules.isInert(node) || isLogging(node, rules)) continue;

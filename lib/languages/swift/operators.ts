@@ -26,7 +26,7 @@ const NAMES_A_NUMBER = [
   ...["assignment", "control_transfer_statement", "ternary_expression", "nil_coalescing_expression", "statements"],
 ];
 const NOT_A_VALUE = /(_statement|_declaration|^assignment)$/;
-/** The standard library has it on every platform, and a test that asks which error was thrown can tell it from any other. */
+/** The standard library has it on every platform. It is no use in a file that names the type of what it throws. */
 const WRONG_ERROR = 'DecodingError.dataCorrupted(.init(codingPath: [], debugDescription: ""))';
 const WRAPPERS = ["try_expression", "await_expression"];
 
@@ -72,8 +72,7 @@ function changeTransfer(node: SyntaxNode, place: Place): Edit[] {
   const isOptional = kindOf(branch) === "if_statement" && !branch?.children().some((child) => kindOf(child) === "else");
   if (!node.text().startsWith("throw")) return changeResult(childAfter(node, "return"), place);
   if (isOptional) return replacing(node, "removed-throw", "");
-  const isTyped = node.ancestors().some((outer) => /^[^{]*\bthrows\(/.test(outer.text()));
-  return isTyped ? [] : replacing(partsOf(node)[1], "return-value", WRONG_ERROR);
+  return place.source.includes("throws(") ? [] : replacing(partsOf(node)[1], "return-value", WRONG_ERROR);
 }
 
 const changeResults = changeEachResult({
@@ -128,6 +127,17 @@ function changeStatements(block: SyntaxNode, place: Place): Edit[] {
   ];
 }
 
+/** The grammar takes the brackets of `Set<Item>.init` for comparisons. */
+function swapTrueComparison(node: SyntaxNode, place: Place): Edit[] {
+  const isBracket = (at: number): boolean => /^\S(<[A-Z[(]|>[.(])/.test(place.source.slice(at - 1, at + 2));
+  return swapComparison(node, place).filter((edit) => !isBracket(edit.start));
+}
+
+/** A `switch` would no longer be exhaustive. */
+function flipUnlessPattern(node: SyntaxNode): Edit[] {
+  return node.ancestors().some((outer) => kindOf(outer) === "switch_pattern") ? [] : flipBoolean(node);
+}
+
 /** A literal of one character may be a Character, which cannot be empty. */
 function changeText(node: SyntaxNode): Edit[] {
   if (node.text().includes("\\($")) return [];
@@ -145,7 +155,7 @@ function forceUnwrap(node: SyntaxNode, { statement }: Place): Edit[] {
 export const operators: Record<string, FindEdits[]> = withinCode({
   ...onEach(
     OPERATIONS.map((name) => `${name}_expression`),
-    swapComparison,
+    swapTrueComparison,
     swapLogic,
     swapArithmetic,
   ),
@@ -153,7 +163,7 @@ export const operators: Record<string, FindEdits[]> = withinCode({
   ...onEach(["integer_literal", "real_literal"], changeConstant(NAMES_A_NUMBER)),
   assignment: [swapArithmetic],
   prefix_expression: [dropPrefix],
-  boolean_literal: [flipBoolean],
+  boolean_literal: [flipUnlessPattern],
   line_string_literal: [changeText],
   regex_literal: [(node) => changePattern(node, /^(#*\/)(.*)(\/#*)$/s)],
   array_literal: [(node) => dropElement(node)],

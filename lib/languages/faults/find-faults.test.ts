@@ -186,6 +186,7 @@ it.each([
     "func f() throws -> U { guard let u = g() else { throw E.x }; return u }",
     [expect.stringMatching(/^E.x → DecodingError/)],
   ],
+  ["swift", "func f() {\n#if DEBUG\ng()\n#endif\nh()\n}", ["g() → ", "h() → "]],
   ["swift", "func f() throws(E) -> U { guard let u = g() else { throw E.x }; return u }", []],
   ["swift", "func f() -> D { let p = UnsafeMutablePointer<UInt8>.allocate(capacity: n); return D(p) }", []],
   ["swift", "func f() -> D { switch (a, b) { case (true, _): g()\ncase (false, _): h() } }", []],

@@ -1,5 +1,5 @@
 import { childAfter, kindOf, partsOf, type SyntaxNode, unwrap } from "../code/syntax-node";
-import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing } from "../faults/edit";
+import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing, spanOf } from "../faults/edit";
 import { isLogging } from "../faults/logging";
 import { isCalled, isWorthEmptying, withinCode } from "../faults/operators/compiled";
 import { forceCondition, forceSides } from "../faults/operators/conditions";
@@ -118,8 +118,10 @@ function changeStatements(block: SyntaxNode, place: Place): Edit[] {
   const implicitResult = isBody && statements.length === 1 && !NOT_A_VALUE.test(kindOf(statements[0]));
   const isVoid =
     holder === "function_body" && kindOf(place.owner) === "function_declaration" && !returnTypeOf(place.owner);
-  const canBeEmpty =
-    (isVoid || holder === "for_statement") && !/^\s*#(if|else|endif)/m.test(block.parent()?.text() ?? "");
+  // Emptying could leave half of an `#if`.
+  const { start, end } = spanOf(block);
+  const hasDirective = /^\s*#(if|else|endif)/m.test(place.source.slice(start, end));
+  const canBeEmpty = (isVoid || holder === "for_statement") && !hasDirective;
   return [
     ...(implicitResult ? changeResult(statements[0], place) : []),
     ...(canBeEmpty && isWorthEmptying(block, place) ? replacing(block, "emptied-block", "") : []),

@@ -135,6 +135,7 @@ object Error : Screen
 data class Done(val total: Int) : Screen
 fun reduce(state: Screen, count: Int): Screen = when (count) {
   in 1..9 -> Done(count)
+  in 10..99 -> Error
   0 -> {
     save(count)
     Idle

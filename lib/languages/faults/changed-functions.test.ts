@@ -27,3 +27,11 @@ it.each([
   expect(changedFunctions(file, text, text.replace("2", "3"))).toEqual(["two"]);
   expect(changedFunctions(file, "", text)).toEqual(["one", "two"]);
 });
+
+it.each([
+  ['router.get("/a", (n) => n + 1);\nrouter.get("/b", (n) => n + 2);', ['router.get("/b")']],
+  ["const A = memo((n) => n + 1);\nconst B = memo((n) => n + 2);", ["B"]],
+  ["(() => {\n  function one(n) { return n + 1; }\n  function two(n) { return n + 2; }\n})();", ["", "two"]],
+])("tells apart the closures of %j", (text, names) => {
+  expect(changedFunctions("cart.ts", text, text.replace("2", "3"))).toEqual(names);
+});

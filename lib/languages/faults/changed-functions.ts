@@ -1,4 +1,5 @@
 import { fingerprint } from "../code/fingerprint";
+import { kindOf } from "../code/syntax-node";
 import { copyTree, type Span } from "../code/tree";
 import { languageOf } from "../index";
 import { parseFile } from "../syntax";
@@ -11,27 +12,30 @@ import { findFaults } from "./find-faults";
  * fault is possible is left out.
  */
 export function changedFunctions(file: string, before: string, after: string): string[] {
-  const oldPrints = new Set(outermostFunctions(file, before).map(({ print }) => print));
-  const changed = outermostFunctions(file, after).filter(({ print }) => !oldPrints.has(print));
+  const oldPrints = new Set(functionsAndClosures(file, before).map(({ print }) => print));
+  const all = functionsAndClosures(file, after);
   const oldCode = new Set(findFaults(file, before).map((fault) => codeOf(fault, before)));
-  const isChanged = (fault: Fault): boolean =>
-    fault.function === ""
-      ? !oldCode.has(codeOf(fault, after))
-      : changed.some(({ start, end }) => start <= fault.start && fault.end <= end);
+  const isChanged = (fault: Fault): boolean => {
+    const innermost = fault.function && all.findLast(({ start, end }) => start <= fault.start && fault.end <= end);
+    return innermost ? !oldPrints.has(innermost.print) : !oldCode.has(codeOf(fault, after));
+  };
   return [...new Set(findFaults(file, after).flatMap((fault) => (isChanged(fault) ? fault.function : [])))];
 }
 
-function outermostFunctions(file: string, text: string): (Span & { print: string })[] {
+/** The outermost functions, and the closures outside those. Each comes before any that it holds. */
+function functionsAndClosures(file: string, text: string): (Span & { print: string })[] {
   const language = languageOf(file);
   const root = parseFile(file, language?.grammar.makeParsable(text) ?? text);
   if (!language || !root) return [];
   const functions = [];
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.isNamed() && language.faults.isFunction(node)) {
+    const isFunction = node.isNamed() && language.faults.isFunction(node);
+    if (isFunction || (node.isNamed() && language.faults.closures.includes(kindOf(node)))) {
       const copy = copyTree(node, text, language.grammar.kinds).root;
       functions.push({ start: copy.start, end: copy.end, print: fingerprint(copy) });
-    } else for (const child of node.children()) pending.push(child);
+    }
+    if (!isFunction) for (const child of node.children()) pending.push(child);
   }
   return functions;
 }

@@ -1,19 +1,23 @@
 import { kindOf, partsOf, type SyntaxNode, unwrap } from "../code/syntax-node";
 import type { StatementKinds } from "./edit";
 
+const LEVEL =
+  "trace|debug|verbose|silly|http|fine[rst]*|a?info|notice|success|msg|warn|warning|error|exception|severe|critical|fatal|fault|" +
+  "wtf|[vdiwe]";
+
 // Each is matched against what is called, written as in `this.logger.child().info`.
 const LOGS_OR_WAITS = [
-  /(^|\.)_*(log|\w*logger|\w*logService|logging|console|timber|stderr)(\(\))?\./i,
+  /(^|\.)_*(\w*logger|logging|console|timber|stderr)(\(\))?\./i,
+  // An app may also have a list or a table that is called `log`.
+  new RegExp(`(^|\\.)_*(log|LOG|Log|logService|\\w+LogService)(\\(\\))?\\.(.*\\.)?(${LEVEL})$`),
   /(^|\.)_*(log|\w*logger|nslog|os_log|os_signpost|println|printStackTrace|debugPrint)$/i,
   /(^|\.)(log(?!_?([Ii]n|[Oo]ut|[Oo]n|[Oo]ff)$)[A-Z_]\w*|DDLog\w+|debugLog|u?sleep|assertionFailure)$/,
   /^((Swift|rich|System\.(out|err))\.)?print$|^warnings\.warn$|^((this|self|kotlinx\.coroutines)\.)?delay$/,
   /(^|\.)assert(\.\w+)?$/,
 ];
-/** A logarithm, or a list that is called `log`. */
-const ONLY_SOUNDS_SO =
-  /^(Math|math|np|numpy|Foundation|Darwin)\.|(^|\.)_*log\.(push|unshift|append|add|insert|extend|remove\w*|pop|clear|slice|join)$/;
+const MATHEMATICS = /^(Math|math|np|numpy|Foundation|Darwin)\./;
 /** The closure of such a call makes a message or a condition. That of `logDuration { … }` is the app's own logic. */
-const TAKES_LAZY_MESSAGE = /(trace|debug|verbose|info|warn|warning|error|fatal|assert|\.[vdiwe])$/i;
+const TAKES_LAZY_MESSAGE = /(trace|debug|verbose|info|warn|warning|error|fatal|assert|\.log|\.[vdiwe])$/i;
 const MEMBER = /^(member_expression|attribute|navigation_expression)$/;
 const CLOSURE = /lambda|arrow_function|function_expression/;
 const ONLY_TEXT = /^(\{|\(\)\s*=>|lambda:)\s*(f?"[^\n]*"|'[^\n]*'|`[^`]*`)\s*\}?$/;
@@ -44,7 +48,7 @@ function isLogCall(node: SyntaxNode | undefined, rules: StatementKinds): boolean
     .reverse()
     .join("")
     .replace(/(\(\))+$/, "");
-  if (ONLY_SOUNDS_SO.test(called) || !LOGS_OR_WAITS.some((pattern) => pattern.test(called))) return false;
+  if (MATHEMATICS.test(called) || !LOGS_OR_WAITS.some((pattern) => pattern.test(called))) return false;
   return !chain
     .slice(TAKES_LAZY_MESSAGE.test(called) ? 1 : 0)
     .some((link) => kindOf(link) === rules.call && runsClosure(link));

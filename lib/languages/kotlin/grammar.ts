@@ -3,9 +3,12 @@ import { suffixCallAt, suffixPathOf } from "../code/suffix-calls";
 import { after, type Node, part } from "../code/tree";
 import { kinds } from "./kinds";
 
+/** The grammar takes a branch such as `in 1..9 ->` for more of the line above, unless a semicolon stands before it. */
+const RANGE_BRANCH = /([^\s{,;][ \t]*\r?\n\s*)[ \t](?=!?in [^\n]*->)/g;
+
 export const grammar: Grammar = {
   kinds,
-  makeParsable: (text) => text.replace(/\bfun(?= interface\b)/g, "   "),
+  makeParsable: (text) => text.replace(/\bfun(?= interface\b)/g, "   ").replace(RANGE_BRANCH, "$1;"),
   pathOf: suffixPathOf,
   callAt(node) {
     // `null` is no named node, so it is among the children only.

@@ -85,6 +85,7 @@ function forceBranch(node: SyntaxNode): Edit[] {
 
 function wrongValue(expression: string, type: string): string | undefined {
   if (type.endsWith("?")) return "null";
+  if (/^(empty\w+|\w+Of)(<.*>)?\(\)$/.test(expression)) return undefined;
   if (type === "Boolean") return negateWithBang(expression);
   return /^(Int|Long|Double|Float)$/.test(type) ? `(${expression}) + 1` : EMPTY.get(type.replace(/<.*/s, ""));
 }

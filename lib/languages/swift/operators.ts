@@ -72,7 +72,11 @@ function changeTransfer(node: SyntaxNode, place: Place): Edit[] {
   const isOptional = kindOf(branch) === "if_statement" && !branch?.children().some((child) => kindOf(child) === "else");
   if (!node.text().startsWith("throw")) return changeResult(childAfter(node, "return"), place);
   if (isOptional) return replacing(node, "removed-throw", "");
-  return place.source.includes("throws(") ? [] : replacing(partsOf(node)[1], "return-value", WRONG_ERROR);
+  // A `catch` of the function's own may well treat every error alike.
+  const isCaughtHere = node.ancestors().some((outer) => kindOf(outer) === "do_statement");
+  return isCaughtHere || place.source.includes("throws(")
+    ? []
+    : replacing(partsOf(node)[1], "return-value", WRONG_ERROR);
 }
 
 const changeResults = changeEachResult({

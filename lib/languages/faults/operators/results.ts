@@ -1,6 +1,7 @@
 // For Swift and Kotlin, where a wrong result must still have the right type.
 import { childAfter, kindOf, partsOf, type SyntaxNode } from "../../code/syntax-node";
 import { type FindEdits, replacing } from "../edit";
+import { isLogging } from "../logging";
 
 export interface ResultRules {
   /** Empty if none is declared. */
@@ -37,10 +38,18 @@ function returnedIn(node: SyntaxNode): SyntaxNode[] {
   });
 }
 
+function conditionsAround(result: SyntaxNode): string[] {
+  const branches = result.ancestors().filter((outer) => BRANCH.test(kindOf(outer)) || /^if_/.test(kindOf(outer)));
+  return branches
+    .flatMap(partsOf)
+    .flatMap((part) => (BLOCK.test(kindOf(part)) || BRANCHING.test(kindOf(part)) ? [] : part.text()));
+}
+
 /** Gives each result of a function a wrong value, or else another of its results, as a mixed-up reducer would. */
 export function changeEachResult(rules: ResultRules): FindEdits {
   const known = new WeakMap<SyntaxNode, SyntaxNode[]>();
-  return (holder, { owner }) => {
+  return (holder, place) => {
+    const { owner } = place;
     const type = owner ? rules.returnTypeOf(owner) : "";
     if (!owner || /lambda|anonymous/.test(kindOf(owner)) || APPEARANCE.test(type)) return [];
     const results = known.get(owner) ?? [...endsOf(rules.implicitResultOf(owner)), ...returnedIn(owner)];
@@ -51,11 +60,10 @@ export function changeEachResult(rules: ResultRules): FindEdits {
       [",", ")"].some((end) => owner.text().split("{", 1).join().includes(`${text}: ${type}${end}`));
     const others = [...texts.filter((text) => rules.constant.test(text)), ...texts.filter(isParameter)];
 
-    const own = results.filter((result) => result.parent()?.id() === holder.id());
+    const own = results.filter((result) => result.parent()?.id() === holder.id() && !isLogging(result, place.rules));
     return own.flatMap((result) => {
-      // Where a branch names a value, that may be the very one which it returns.
-      const branch = result.ancestors().find((outer) => BRANCH.test(kindOf(outer))) ?? result;
-      const words = new Set(branch.text().match(/\w+/g));
+      // Where the way to a result names a value, that may be the very one which it returns.
+      const words = new Set([result.text(), ...conditionsAround(result)].join().match(/\w+/g));
       const wrong = rules.wrongValue(result.text(), type);
       const other = others.find((text) => !words.has(text.replace(/^.*\./, "")));
       return replacing(result, "return-value", wrong && wrong !== result.text() ? wrong : other);

@@ -1,5 +1,6 @@
 import { kindOf, type SyntaxNode } from "../../code/syntax-node";
 import { bothWays, type Edit, type Place, replacing } from "../edit";
+import { isClamp } from "./clamps";
 
 // These faults swap one operator for another, so they do not depend on how a grammar ranks operators.
 
@@ -15,36 +16,6 @@ const TEXT_OR_LIST = /string|^(array|list|array_literal)$/;
 
 function tokensOf(node: SyntaxNode): SyntaxNode[] {
   return node.children().filter((child) => !child.isNamed() || kindOf(child) === "custom_operator");
-}
-
-const RESULT = /(?:\breturn|\belse|[^=!<>+*/-]=|[?:)])\s*(-?[\w.]+)[ \t]*(?=$|[;:})]|\bif\b|\belse\b)/gm;
-const RETURNED = /\breturn\s+(-?[\w.]+)[ \t]*(?=$|[;}])/gm;
-/** Follows a condition whose branch does nothing but assign. */
-const ONE_ASSIGNMENT = /^[\s):{]*([\w.]+) *= *(-?[\w.]+)[\s;}]*(?:$|el(?:se|if)\b)/;
-
-/**
- * Whether the comparison only chooses one of its operands. `x > max ? max : x` does the same with `>=`, so no test could
- * catch that fault.
- */
-function isClamp(token: SyntaxNode, { statement, owner }: Place): boolean {
-  const text = statement.text();
-  const at = token.range().start.index - statement.range().start.index;
-  const [before, after] = [text.slice(Math.max(0, at - 200), at), text.slice(at + token.text().length)];
-  const left = before.match(/([\w.]+)\s*$/)?.[1];
-  const [operand = "", right] = after.match(/^\s*(-?[\w.]+)/) ?? [];
-  if (/^(for|while)\b/.test(text) && !/\bif\b/.test(before)) return false;
-
-  const found = (pattern: RegExp, code: string): string[] =>
-    Array.from(code.matchAll(pattern), ([, value = ""]) => value);
-  // An absolute value is the same for 0 either way.
-  const areBoth = (values: (string | undefined)[]): boolean =>
-    values.includes(left) && (values.includes(right) || (right === "0" && values.includes(`-${left}`)));
-  const returnsOne = found(RETURNED, text).some((value) => [left, right, `-${left}`].includes(value));
-  return (
-    areBoth(found(RESULT, text)) ||
-    areBoth(after.slice(operand.length).match(ONE_ASSIGNMENT)?.slice(1) ?? []) ||
-    (returnsOne && areBoth(found(RETURNED, owner?.text() ?? "")))
-  );
 }
 
 /** Moves a boundary by one, and turns a comparison into its opposite. */

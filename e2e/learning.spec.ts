@@ -65,6 +65,9 @@ test("an admin turns refactorings on, asks for one, and sees that another change
   await expectSoundScreen(page, "refactorings");
   await page.getByRole("link", { name: /Pull request #/ }).click();
   await expect(page.getByText(/This changes the app itself.*whole suite passes/)).toBeVisible();
+  await page.getByRole("button", { name: "Reject" }).click();
+  await expect(page.getByRole("dialog")).toContainText("It is closed, and the blocker stays.");
+  await expectSoundScreen(page, "reject-refactoring");
   await open(page, "/pulls?search=App+change");
   await expect(page.getByText("Changes the app", { exact: true })).toBeVisible();
 });

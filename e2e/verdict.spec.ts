@@ -80,6 +80,22 @@ test("the home screen says what is going on, with the figures of the results", a
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Coverage");
 });
 
+test("the home screen promises no new files while the backfill finds none", async ({ page }) => {
+  const message = "Started nothing. No file is left to work on.";
+  await page.route(/\/api\/.*\/home/, async (route) => {
+    const json = await (await route.fetch()).json();
+    const lastBatches = [{ campaign: "unit-tests", runs: 0, message, at: new Date() }];
+    await route.fulfill({
+      json: { ...json, backfill: { ...json.backfill, blocker: null, nextAt: new Date(), lastBatches } },
+    });
+  });
+
+  await page.goto(`${home}/home`);
+
+  await expect(section(page, "Now")).toContainText(`looks for new files again within a minute. Last time: ${message}`);
+  await expectSoundScreen(page, "home-idle");
+});
+
 test("a pull request leads with its behaviours, which light their faults in the source", async ({ page }) => {
   await changeEvidence(pulls[0], (evidence) => ({
     ...evidence,

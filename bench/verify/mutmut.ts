@@ -11,7 +11,7 @@ print(sysconfig.get_path("stdlib"), importlib.metadata.version("mutmut"), platfo
 
 /** The mutmut on the PATH, on modules of the standard library of the Python beside it. Undefined if there is none. */
 export async function findMutmut(): Promise<Peer | undefined> {
-  const program = await which("mutmut", { nothrow: true });
+  const program = await which("mutmut").catch(() => null);
   if (!program) return undefined;
   const python = path.join(path.dirname(await realpath(program)), "python");
   const [library = "", version, pythonVersion] = (await execa({ lines: true })`${python} -c ${DESCRIBE}`).stdout;

@@ -78,9 +78,7 @@ export async function playRound(context: RunContext, turn: Turn): Promise<Accept
   const isUnchanged = async (since: string): Promise<boolean> =>
     (await changedFiles(mirror.git, since, commit)).length === 0;
   if (keptFailingTest && (await isUnchanged(from))) return { status: "turned-down", commit, failures: turn.failures };
-  // A round that shows a bug may leave the passing tests as they were.
-  const isIdle = best && !recordedBug && ((await isUnchanged(from)) || (await isUnchanged(best.head)));
-  if ((previous && round.patch.length === 0) || isIdle)
+  if ((previous && round.patch.length === 0) || (best && ((await isUnchanged(from)) || (await isUnchanged(best.head)))))
     return { status: "rejected", reason: `The agent changed nothing. ${round.summary}`.trim() };
 
   const stored = await findVerdict({ runId: run.id, round: number });

@@ -91,20 +91,6 @@ it("delivers a later round that shows a bug in place of the one that pinned it, 
   expect(loop.body).toContain("It charges for 49.");
 });
 
-it("delivers the same passing tests beside a bug that a later round shows with a case of its own", async () => {
-  const doubts = {
-    files: { [TEST]: `${WITH_COPY}\ntest("ships nothing free", () => {\n  assert.equal(shipping(0), 0);\n});\n` },
-    say: '{"suspectedBug": {"summary": "It charges for nothing.", "tests": ["ships nothing free"]}}',
-  };
-  const loop = await written({ write: [withCopy, doubts] }, { strengtheningRounds: 1 });
-
-  expect(await loop.runs()).toMatchObject([{ status: "succeeded", deliveredRound: 2 }]);
-  expect([loop.delivered.trim(), loop.body]).toEqual([
-    WITH_COPY.trim(),
-    expect.stringContaining("It charges for nothing."),
-  ]);
-});
-
 it("cuts the case that pins a bug out of the proven round, if the round that shows the bug is never proven", async () => {
   const doubts = {
     files: { [TEST]: WITH_COPY.replace("shipping(49), 5", "shipping(49), 0").replace('test("sums', 'test("totals') },

@@ -1,15 +1,17 @@
-import { beforeEach, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { db } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { DAY_MS, fromNow, HOUR_MS } from "@/lib/platform/time";
+import { enqueue } from "@/lib/queue/jobs";
+import { recordHeartbeat, releaseDeadWorkers } from "@/lib/records/operations/workers";
 import { connectRepository, repositoryIdOf } from "@/lib/records/repositories";
 import { useDatabase } from "@/tests/support/database";
-import { deleteJobs, listJobs } from "@/tests/support/queue";
+import { deleteJobs, listJobs, lockJob } from "@/tests/support/queue";
 import { showingProblems } from "./show-problems";
 
 useDatabase();
 beforeEach(async () => {
-  await Promise.all([deleteJobs(), db().repository.deleteMany()]);
+  await Promise.all([deleteJobs(), db().repository.deleteMany(), db().jobDeaths.deleteMany()]);
   await connectRepository({ name: "shop", forge: "local", location: "/shop", defaultBranch: "main" });
 });
 
@@ -49,4 +51,42 @@ it("leaves a passing error to the queue, and shows it once it has gone on for an
   await failingFor(HOUR_MS);
   await fail();
   expect(await shown()).toMatch(/^It broke. This has gone on for over an hour/);
+});
+
+describe("a job on which workers die", () => {
+  async function die(times) {
+    const repositoryId = repositoryIdOf("/shop");
+    for (let death = 0; death < times; death++) {
+      // As the schedule does. That resets the queue's own count of attempts.
+      await enqueue(db(), { id: repositoryId, runner: null }, "reclassify", { repositoryId });
+      await recordHeartbeat({ id: "dying", labels: [], slots: 1, poolIds: ["pool"] });
+      await lockJob(`reclassify:${repositoryId}`, "pool");
+      await db().worker.updateMany({ data: { seenAt: fromNow(-HOUR_MS) } });
+      await Promise.all([releaseDeadWorkers(HOUR_MS), releaseDeadWorkers(HOUR_MS)]);
+    }
+    await deleteJobs();
+  }
+  const RAN = new Error("It ran.");
+
+  it("runs again after four deaths, and its count starts anew once it has ended in any way", async () => {
+    for (const _ of [1, 2]) {
+      await die(4);
+
+      await expect(perform("reclassify", RAN)).rejects.toThrow(RAN);
+    }
+  });
+
+  it("needs a person after five, and is put off for six hours however often it is asked for", async () => {
+    await die(5);
+
+    for (const _ of [1, 2]) await perform("reclassify", RAN);
+
+    expect(await shown()).toMatch(/^Several workers in a row have died while doing the job reclassify/);
+    expect((await listJobs()).map(({ runAt }) => Math.round((runAt - Date.now()) / HOUR_MS))).toEqual([6]);
+
+    await db().jobDeaths.updateMany({ data: { lastAt: fromNow(-6 * HOUR_MS) } });
+    await perform("reclassify");
+
+    expect([await shown(), await db().jobDeaths.count()]).toEqual([null, 0]);
+  });
 });

@@ -3,6 +3,7 @@ import { CoverloopError, isLasting, messageOf } from "@/lib/platform/errors";
 import { secretMasker } from "@/lib/platform/mask";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { enqueue, type JobHandler, type JobHandlers, type JobName, type JobPayload, jobKey } from "@/lib/queue/jobs";
+import { deathsOn, forgetDeathsOn, putOffUntil } from "@/lib/records/operations/job-deaths";
 import { clearJobProblem, recordJobProblem, retryDelayMs } from "@/lib/records/operations/job-problems";
 
 const GIVE_UP_AFTER_MS = 7 * DAY_MS;
@@ -22,8 +23,12 @@ export function showingProblems(handlers: JobHandlers): JobHandlers {
 function wrap(job: JobName, handle: JobHandler<JobName>): JobHandler<JobName> {
   return async (payload, shutdown) => {
     const key = jobKey(job, payload);
+    const deaths = await deathsOn(key);
+    // A run keeps its own count, and ends.
+    const nextTry = deaths && job !== "perform-run" ? putOffUntil(deaths) : undefined;
     try {
-      await handle(payload, shutdown);
+      if (nextTry) throw killsWorkers(job);
+      await handle(payload, shutdown).finally(() => deaths && forgetDeathsOn(key));
     } catch (error) {
       const repository = shutdown.aborted ? null : await repositoryOf(payload);
       if (!repository) throw error;
@@ -32,11 +37,16 @@ function wrap(job: JobName, handle: JobHandler<JobName>): JobHandler<JobName> {
       const since = await recordJobProblem({ key, repositoryId: repository.id, message, needsPerson });
       if (!needsPerson) throw error;
       if (since > fromNow(-GIVE_UP_AFTER_MS))
-        await enqueue(db(), repository, job, payload, { runAt: fromNow(retryDelayMs(since)) });
+        await enqueue(db(), repository, job, payload, { runAt: nextTry ?? fromNow(retryDelayMs(since)) });
       return;
     }
     await clearJobProblem(key);
   };
+}
+
+function killsWorkers(job: JobName): CoverloopError {
+  const cause = `Several workers in a row have died while doing the job ${job}.`;
+  return new CoverloopError("setup", cause, "Look for the cause in their logs. They may need more memory.");
 }
 
 type Ids = Partial<{ repositoryId: string; pullRequestId: string; runId: string; deliveryId: string; bugId: number }>;

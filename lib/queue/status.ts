@@ -87,3 +87,10 @@ export async function readQueueDepths(repositoryId: string): Promise<QueueDepth[
     from jobs group by task order by task`;
   return rows.map(({ task, ...depth }) => ({ ...depth, ...parseTaskName(task) }));
 }
+
+/** The keys of the jobs that these pools are doing. */
+export async function keysOfRunningJobs(poolIds: string[]): Promise<string[]> {
+  const rows = await db().$queryRaw<{ key: string }[]>`
+    select queue_name as key from graphile_worker.jobs where locked_by = any(${poolIds}) and queue_name is not null`;
+  return rows.map(({ key }) => key);
+}

@@ -5,6 +5,7 @@ import { readPendingJobs } from "@/lib/queue/status";
 import { ORPHANED_CLAIM, restoreClaims } from "../runs/claims";
 import { nextStep, type OverdueStep } from "../runs/deadlines";
 import { abandonRun, LIVE } from "../runs/runs";
+import { forgetOldDeaths } from "./job-deaths";
 import { forgetOldProblems } from "./job-problems";
 import { releaseStrayJobs } from "./stray-jobs";
 
@@ -17,6 +18,7 @@ export async function sweepOverdue(now = new Date()): Promise<void> {
   await db().claim.deleteMany({ where: ORPHANED_CLAIM });
   await restoreClaims();
   await forgetOldProblems();
+  await forgetOldDeaths();
 }
 
 async function sweepRuns(now: Date): Promise<void> {

@@ -5,6 +5,7 @@ import { CONNECTION_NAME } from "@/lib/platform/fenced-pool";
 import { isRunning, machineMark } from "@/lib/platform/owner";
 import { SECOND_MS } from "@/lib/platform/time";
 import { unlockJobsOf } from "@/lib/queue/maintenance";
+import { countDeath } from "./job-deaths";
 
 export const HEARTBEAT_MS = 2 * SECOND_MS;
 export const SILENT_FOR_DEAD_MS = 12 * SECOND_MS;
@@ -66,10 +67,18 @@ export async function releaseDeadWorkers(connectedForMs: number): Promise<void> 
     // It may have woken up just now.
     const deleted = await db().$executeRaw`
       delete from "Worker" where id = ${id} and extract(epoch from now() - "seenAt") * 1000 > ${SILENT_FOR_DEAD_MS}`;
-    if (deleted > 0) await unlockJobsOf(db(), poolIds);
+    if (deleted > 0) await takeJobsOfDead(poolIds);
   }
-  for (const worker of workers)
-    if (worker.id.startsWith(machineMark()) && !isRunning(worker.pid)) await releaseWorker(worker);
+  for (const { id, pid, poolIds } of workers) {
+    const hasEnded = id.startsWith(machineMark()) && !isRunning(pid);
+    if (hasEnded && (await db().worker.deleteMany({ where: { id } })).count > 0) await takeJobsOfDead(poolIds);
+  }
+}
+
+/** Only the worker that has deleted the dead one's row calls this, so that a death counts once. */
+async function takeJobsOfDead(poolIds: string[]): Promise<void> {
+  await countDeath(poolIds);
+  await unlockJobsOf(db(), poolIds);
 }
 
 /** A frozen worker's open transaction would keep its locks, and would commit when the worker woke up. */

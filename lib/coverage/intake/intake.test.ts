@@ -8,6 +8,7 @@ import { DEFAULT_SETTINGS } from "@/lib/settings/settings";
 import { useDatabase } from "@/tests/support/database";
 import { lcov, reportedRepository, xccov } from "@/tests/support/intake";
 import { drain } from "@/tests/support/loop";
+import { deleteJobs, listJobs } from "@/tests/support/queue";
 import { enqueueDueJobs } from "@/worker/schedule";
 import { coverageTrend } from "../snapshots";
 import { ReportLabels } from "./labels";
@@ -222,13 +223,18 @@ it("keeps a report while the repository cannot be fetched, and records it later,
   await app.post(GOOD);
   await drain(app.id);
   expect(await app.last()).toMatchObject({ state: "waiting", reason: expect.stringContaining("Cannot fetch") });
+  const problem = async () => (await db().repository.findUniqueOrThrow({ where: { id: app.id } })).problem;
+  expect(await problem()).toContain("Cannot fetch");
 
   renameSync(`${app.folder}-away`, app.folder);
+  await deleteJobs(await listJobs({ repositoryId: app.id }));
+  await db().jobProblem.updateMany({ where: { repositoryId: app.id }, data: { seenAt: new Date(0) } });
   await enqueueDueJobs();
   await drain(app.id);
 
   expect(await app.present()).toEqual({ [CART]: "2/4" });
   expect(await app.last()).toMatchObject({ state: "recorded", reason: null });
+  expect(await problem()).toBeNull();
 });
 
 describe("the repository's own command", () => {

@@ -24,7 +24,7 @@ async function recordReport(repositoryId: string, clone: Clone, id: number): Pro
   await settleReport(repositoryId, clone, { placement, mapped }, async () => id);
 }
 
-/** Maps and records the reports that wait, in the order they came. One that fails waits on for the schedule. */
+/** Maps and records the reports that wait, in the order they came. One that fails waits on, and fails the job once the rest are done. */
 export async function recordWaitingReports(
   repositoryId: string,
   fetchClone: () => Promise<Clone>,
@@ -38,10 +38,12 @@ export async function recordWaitingReports(
   });
   if (waiting.length === 0) return;
   const cloning = fetchClone();
+  const errors: unknown[] = [];
   for (const { id } of waiting) {
     try {
       await recordReport(repositoryId, await cloning, id);
     } catch (error) {
+      errors.push(error);
       log.warn({ err: error, repositoryId, reportId: id }, "A report could not be recorded");
       const reason =
         error instanceof CoverloopError
@@ -51,6 +53,7 @@ export async function recordWaitingReports(
     }
     signal?.throwIfAborted();
   }
+  if (errors.length > 0) throw errors[0];
 }
 
 /** Tries the last report's unmatched paths again, under the prefixes as they are now. */

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { performRun } from "@/lib/generation/perform-run";
 import { db } from "@/lib/platform/database";
 import { queueWriteRun } from "@/lib/records/runs/runs";
 import { faultId } from "@/lib/verification/improvement";
@@ -109,6 +110,42 @@ it("delivers no case that tests doubted code, from a round that was proven befor
   expect(await loop.runs()).toMatchObject([{ status: "succeeded", deliveredRound: 3 }]);
   expect(loop.git("show", `${(await loop.pullRequest()).branch}:${TEST}`)).not.toContain("tax(20)");
   expect((await evidenceOf(loop)).strength).toMatchObject({ caught: 12, possible: 12 });
+});
+
+it("keeps the proven cases, where all of them run through the line that a later round doubts", async () => {
+  const source = `export function fee(sum) {
+  const net = Math.floor(sum) - 1;
+  if (net >= 50) return 0;
+  return net > 10 ? 3 : 5;
+}
+`;
+  const header = GOOD_TEST.slice(0, GOOD_TEST.indexOf("\ntest(")).replace(/\{ shipping.*?\}/, "{ fee }");
+  const proven = header + test("is free", "fee(51), 0") + test("is low", "fee(12), 3") + test("is high", "fee(5), 5");
+  const suspectedBug = { summary: "It takes one off.", doubted: [{ file: SOURCE, from: 16, to: 16 }] };
+  const loop = await localLoop({
+    files: { [SOURCE]: CART + source },
+    script: { write: [writes(proven), writes(proven + test("is free at 50", "fee(50), 0"), { suspectedBug })] },
+    settings: { ...settings, agent: { strengtheningRounds: 1 } },
+  });
+
+  const target = [{ path: SOURCE, functions: ["fee"] }];
+  const run = { campaign: "unit-tests", paths: [SOURCE], target, baseBranch: "main", brief: "" };
+
+  await db().$transaction((tx) => queueWriteRun(tx, loop.repository, run));
+  await drain(loop.repository.id);
+
+  expect(await loop.runs()).toMatchObject([{ status: "succeeded" }]);
+  const { branch, body, head } = await loop.pullRequest();
+  expect(loop.git("show", `${branch}:${TEST}`).trim()).toBe(proven.trim());
+  expect(body).toMatch(/Left out for a suspected bug:\*\* line 16 of `fee`/);
+  expect(body).toMatch(/It takes one off.*may expect the wrong behaviour/s);
+
+  const [{ id }] = await loop.runs();
+  await db().run.update({ where: { id }, data: { status: "running", pullRequestId: null } });
+  await db().pullRequest.deleteMany({ where: { repositoryId: loop.repository.id } });
+  await performRun(id, new AbortController().signal);
+
+  expect((await loop.pullRequest()).head).toBe(head);
 });
 
 it("holds a run, and the revision of its pull request, to the target that it was given", async () => {

@@ -23,49 +23,70 @@ export async function withoutPinnedBug(
   work: Work,
   proven: Accepted,
 ): Promise<Accepted | RunOutcome> {
-  const { run, mirror, log } = context;
+  const { run, mirror } = context;
   const { commit, verdict } = proven;
   if (!(await hasReportedBugAfter(run.id, verdict.round))) return proven;
   const base = await mirror.git.mergeBase(context.base, commit);
   const request = await requestFor(context, base, commit);
-  const rounds = await roundsOf(run.id);
   const bugOf = ({ report }: Round): string | undefined => readReport(report).recordedBug;
-  const reporting = rounds.filter((round) => round.number > verdict.round && bugOf(round));
+  const reporting = (await roundsOf(run.id)).filter((round) => round.number > verdict.round && bugOf(round));
 
   const { cases } = await readNewTests(request);
-  const pinning = new Set(cases.filter((each) => testsDoubtedCode(each, proven, request)));
+  const withdrawn = new Set<NewCase>();
   for (const { patch } of reporting) {
     const later = await readNewTests({ ...request, head: await applyPatch(mirror.git, work.start, patch) });
     const kept = new Set(later.cases.map(codeOf));
-    for (const each of cases) if (!kept.has(codeOf(each))) pinning.add(each);
+    for (const each of cases) if (!kept.has(codeOf(each))) withdrawn.add(each);
   }
-  if (pinning.size === 0) return proven;
-  const reason = `Suspected bug: ${reporting.map(bugOf).at(-1)}`;
-  if (pinning.size === cases.length) return { status: "blocked", reason, coolsDown: true };
+  const doubtsOf = (each: NewCase): boolean[] => doubtsAboutCatches(each, proven, request);
+  const mayPin = cases.filter((each) => withdrawn.has(each) || doubtsOf(each).includes(true));
+  if (mayPin.length === 0) return proven;
+  // Nearly every case may run through the doubted lines on its way to what it tests. Those then stay.
+  const surelyPin = mayPin.filter((each) => withdrawn.has(each) || !doubtsOf(each).includes(false));
 
-  const summary = `Round ${verdict.round} without ${plural(pinning.size, "case")} that may pin the suspected bug`;
+  const reason = `Suspected bug: ${reporting.map(bugOf).at(-1)}`;
+  let outcome: RunOutcome = { status: "blocked", reason, coolsDown: true };
+  for (const cut of surelyPin.length < mayPin.length ? [mayPin, surelyPin] : [mayPin]) {
+    if (cut.length === cases.length) continue;
+    const result = await replayRound(context, work, await storeWithout(context, work, proven, base, cut));
+    if (result.status !== "turned-down") return result;
+    outcome = { status: "rejected", reason: `${reason}\n\n${describeFailures(result.failures)}`, coolsDown: true };
+  }
+  return outcome;
+}
+
+/** Stores the proven round without these cases as a further round, and returns its number. */
+async function storeWithout(
+  context: RunContext,
+  { start }: Work,
+  { commit, verdict }: Accepted,
+  base: string,
+  cut: NewCase[],
+): Promise<number> {
+  const { run, mirror, log } = context;
+  const summary =
+    cut.length > 0
+      ? `Round ${verdict.round} without ${plural(cut.length, "case")} that may pin the suspected bug`
+      : `Round ${verdict.round} again, with the doubted lines out of its target`;
   log.step(summary);
-  const { tree, refused } = await without(context, [...pinning], base, commit);
-  const patch = await binaryPatch(mirror.git, work.start, tree);
+  const { tree, refused } = await without(context, cut, base, commit);
+  const patch = await binaryPatch(mirror.git, start, tree);
+  const rounds = await roundsOf(run.id);
   // A resumed run has stored it already.
-  const { number } =
-    rounds.find((round) => round.summary === summary && patch.equals(round.patch)) ??
-    (await saveRound(run.id, rounds.length + 1, patch, summary, { refused }));
-  const result = await replayRound(context, work, number);
-  if (result.status !== "turned-down") return result;
-  return { status: "rejected", reason: `${reason}\n\n${describeFailures(result.failures)}`, coolsDown: true };
+  const stored = rounds.find((round) => round.summary === summary && patch.equals(round.patch));
+  return (stored ?? (await saveRound(run.id, rounds.length + 1, patch, summary, { refused }))).number;
 }
 
 function codeOf({ source, testCase }: NewCase): string {
   return source.path + fingerprint(testCase.node);
 }
 
-/** Whether the case catches a fault in code that has been put in doubt. */
-function testsDoubtedCode(
+/** For each fault that the case catches, whether it is in code that has been put in doubt. */
+function doubtsAboutCatches(
   { id }: NewCase,
   { verdict: { evidence } }: Accepted,
   { target = [] }: VerificationRequest,
-): boolean {
+): boolean[] {
   const caught = evidence.behaviours?.[id]?.faults.flatMap((index) => evidence.mutants[index] ?? []) ?? [];
-  return caught.some((fault) => target.some((file) => file.path === fault.path && isDoubted(file, fault)));
+  return caught.map((fault) => target.some((file) => file.path === fault.path && isDoubted(file, fault)));
 }

@@ -45,6 +45,7 @@ function describeBug({ summary, diff, failure }: Bug): string {
     codeBlock(abridge(summary, 1500)),
     `This test of the right behaviour ${failure ? "fails" : "has not been run"}, and is not part of the pull request. Answer the report in Coverloop, under Blockers.`,
     codeBlock(abridge(diff, 2500), "diff"),
+    "If it is a bug, a test in this pull request that runs the same code may expect the wrong behaviour.",
   );
 }
 

@@ -78,10 +78,12 @@ export async function playRound(context: RunContext, turn: Turn): Promise<Accept
   const isUnchanged = async (since: string): Promise<boolean> =>
     (await changedFiles(mirror.git, since, commit)).length === 0;
   if (keptFailingTest && (await isUnchanged(from))) return { status: "turned-down", commit, failures: turn.failures };
-  if ((previous && round.patch.length === 0) || (best && ((await isUnchanged(from)) || (await isUnchanged(best.head)))))
+  const stored = await findVerdict({ runId: run.id, round: number });
+  // A round that has a verdict may be an earlier one again, which was verified against a smaller target.
+  const repeatsBest = best && !stored && ((await isUnchanged(from)) || (await isUnchanged(best.head)));
+  if ((previous && round.patch.length === 0) || repeatsBest)
     return { status: "rejected", reason: `The agent changed nothing. ${round.summary}`.trim() };
 
-  const stored = await findVerdict({ runId: run.id, round: number });
   const verdict = stored?.head === commit ? stored : await verify(context, { commit, round: number, previous, best });
   if (verdict.outcome === "passed") return { status: "accepted", commit, verdict, summary: round.summary };
   return { status: "turned-down", commit, failures: verdict.failures };

@@ -6,6 +6,7 @@ const MISTAKES = {
   noMatcher: "has no matcher, so it checks nothing. Add one that says what is expected",
   notCalled: "is never called, so it checks nothing. Call it, with brackets",
   notRun: "is never run, so it checks nothing. Await, return or verify it",
+  notAwaited: "is not awaited, so the case can pass before it has checked anything. Await or return it",
   notEntered: "has no code to watch, so it checks nothing. Use it in a `with` statement",
   notAsserted: "compares, but drops the result. Assert it",
   madeUp: "uses something that the mock does not have, so it checks nothing. Use one of the mock's own assertions",

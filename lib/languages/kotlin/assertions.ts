@@ -23,6 +23,11 @@ const MOCK_CHECK =
 const CHAINED_CHECK = /\(\)\.(andExpect(All)?|expect([A-Z]\w*)?|verify(Complete|Error\w*))$/;
 /** These calls only group the assertions in their block. */
 const GROUP = /^(assertAll|assertSoftly)$/;
+const EXPECTS_ANY_FAILURE =
+  /^(assertFails|shouldThrowAny|(assertFailsWith|assertThrows|shouldThrow)(<Throwable>|\(Throwable::class(\.java)?\)))\s*\{/;
+/** Any other name may be the app's own, such as `assertOpen`, whose failure is what the case is about. */
+const OF_A_FRAMEWORK =
+  /^(assert(Not)?(Equals|Null|Same)|assert(True|False|Contains|ContentEquals)|should(Not)?Be|is(Not)?EqualTo)$/;
 /** These calls start work that the test does not wait for. */
 const DETACHES = /^(thread|(GlobalScope|CoroutineScope\(\))\.(launch|async))$/;
 
@@ -110,6 +115,7 @@ export function swallows(outer: Node, assertion: Assertion, { code, body, isSile
     );
     return handlers.some(isSilent);
   }
+  if (takesForExpected(code.calls.get(outer), assertion)) return true;
   if (DETACHES.test(code.calls.get(outer)?.path ?? "")) return isBlock(outer.parent) && endsBody(code, outer, body);
   if (code.calls.get(outer)?.name !== "runCatching") return false;
   const chain = ancestors(outer, ancestors(outer).find(isBlock));
@@ -117,4 +123,12 @@ export function swallows(outer: Node, assertion: Assertion, { code, body, isSile
   const statement = chain.findLast(({ kind }) => kind === "call_expression") ?? outer;
   const handling = code.text.slice(outer.end, statement.end);
   return isDropped && !/throw|fail\(|assert|should/i.test(handling);
+}
+
+/** Whether the call takes the assertion's own failure for the error that it expects. */
+function takesForExpected(call: Call | undefined, { node, name }: Assertion): boolean {
+  const block = call?.args.at(-1)?.value;
+  if (!call || !block || !OF_A_FRAMEWORK.test(name) || !contains(block, node)) return false;
+  const opening = call.node.text.slice(0, block.start - call.node.start + 1);
+  return EXPECTS_ANY_FAILURE.exec(opening)?.[0] === opening;
 }

@@ -1,4 +1,4 @@
-import { argument, type Code, fullPath, isOwn, positional } from "../code/code";
+import { argument, type Call, type Code, fullPath, isOwn, positional } from "../code/code";
 import { forbidsCall } from "../code/failures";
 import { innerExpression, isFunction, isMember } from "../code/kinds";
 import { mistakeAt } from "../code/mistakes";
@@ -9,6 +9,8 @@ import { isMadeUpAttribute, isMisspelledCheck } from "./mocks";
 
 const ONE_OPERAND = /^assert(True|False|IsNone|IsNotNone|_)$/;
 const EXPECTS_ERROR = /^pytest\.(raises|warns)$|\.assert(Raises|Warns)$/;
+/** Any other check may be the app's own, such as `cart.assert_open()`, whose failure is what the case is about. */
+const OF_A_FRAMEWORK = /^(assert\b|self\.assert(?!Raises|Warns)[A-Z])/;
 
 export function assertionAt(node: Node, code: Code): Assertion | undefined {
   const [condition] = node.parts;
@@ -103,6 +105,13 @@ export function swallows(outer: Node, assertion: Assertion, { code, isSilent }: 
     });
   return (part(outer, "with_clause")?.parts ?? []).some(({ parts: [manager] }) => {
     const call = manager && code.calls.get(manager);
+    if (call && expectsAnyError(call, code)) return OF_A_FRAMEWORK.test(assertion.node.text);
     return call?.name === "suppress" && call.args.some(({ value }) => broad.test(value.text));
   });
+}
+
+/** Not `pytest.raises(AssertionError)`, which may well be the test of a helper that asserts. */
+function expectsAnyError({ path, args }: Call, code: Code): boolean {
+  const isBroad = args.length === 1 && /^(Base)?Exception$/.test(args[0]?.value.text ?? "");
+  return isBroad && EXPECTS_ERROR.test(fullPath(code, path));
 }

@@ -25,6 +25,8 @@ const LISTENS = /^(on|once|addEventListener|addListener)$/;
 const CONTEXT_CHECK =
   /^(is|not|true|false|truthy|falsy|ok|notOk|same|like|regex|match|snapshot|(deep|strict|not)?[eE]qual|throws\w*|rejects)$/;
 
+const CHECKS_A_PROMISE =
+  /\bexpect\(\)(\.(resolves|rejects)\.|.*\.(eventually\.|rejectedWith$))|^(t\.)?assert(\/strict|\.strict)?\.(rejects|doesNotReject)$|^t\.(notT|t)hrowsAsync$/;
 const TAKES_ANYTHING = /^expect\.(anything\(|arrayContaining\(\[\]|objectContaining\(\{\})\)$/;
 const COUNTS = /^(\w+\.plan|expect\.(assertions|hasAssertions))$/;
 const DEFERS = /^(setTimeout|setImmediate|process\.nextTick|.*\.then|(vi\.)?waitFor)$/;
@@ -78,6 +80,8 @@ function valueAssertionAt(node: Node, code: Code): Assertion | undefined {
   };
 
   if (/^((expect|assert|t)\.(fail|unreachable)|fail|done\.fail)$/.test(path)) return { ...found, alwaysFails: true };
+  if ([path, original].some((each) => CHECKS_A_PROMISE.test(each)) && isNeverAwaited(node, code))
+    return mistakeAt(node, "notAwaited");
   if (EXPECT.test(path) || EXPECT.test(original)) {
     const operands = path.includes("expectTypeOf") ? [] : [...subjectOf(call.callee, code), ...values];
     if (isMadeUpAttribute(operands[0], code)) return mistakeAt(node, "madeUp");
@@ -92,6 +96,22 @@ function valueAssertionAt(node: Node, code: Code): Assertion | undefined {
   if (DENO_ASSERT.test(original)) return { ...found, alwaysFails: /^(fail|unreachable)$/.test(name) };
   if (CONTEXT_CHECK.test(name) && isContext(call.receiver, node, code)) return found;
   return isOfLibrary(call) ? { ...found, operands: [] } : requestAssertion(call, code);
+}
+
+/** Whether the call's promise is dropped, and nothing after it gives that the time to settle. */
+function isNeverAwaited(call: Node, code: Code): boolean {
+  // Bun's own matchers wait.
+  if (code.imports.get("expect")?.startsWith("bun:test")) return false;
+  const [taker] = call.parent?.kind === "arrow_function" ? callsAround(code, call.parent) : [];
+  const dropped = taker?.name === "forEach" ? taker.node : call;
+  const owner = dropped.parent?.kind === "expression_statement" ? ancestors(dropped).find(isFunction) : undefined;
+  const waits = (node: Node): boolean =>
+    node.start >= dropped.end &&
+    (/^(await_expression|return_statement)$/.test(node.kind) || (isName(node) && node.text === "done"));
+  // A callback of `forEach` has ended by the time that the code after the loop waits.
+  const [loop] = owner ? callsAround(code, owner) : [];
+  const scope = loop?.name === "forEach" ? ancestors(loop.node).find(isFunction) : owner;
+  return scope !== undefined && !descendants(scope).some(waits);
 }
 
 function holdsForAnything(matcher: string, [subject, expected]: Node[]): boolean {
@@ -174,10 +194,22 @@ export function swallows(outer: Node, { node, name }: Assertion, { code, body, i
   const defers = call && (DEFERS.test(call.path) || (call.name === "forEach" && isAsyncFunction(call.args[0]?.value)));
   if (defers && node.start >= call.callee.end) return isAbandoned(outer, body, code);
   if (call && name === "expect" && contains(call.callee, node) && dropsRequestError(call)) return true;
+  if (call && expectsAnyError(call, node, code)) return true;
   if (call?.path === "Promise.allSettled") return outer.parent?.parent?.kind === "expression_statement";
   const handler = call?.name === "catch" ? call.args[0]?.value : undefined;
   if (!handler || !contains(call?.callee, node)) return false;
   return isFunction(handler) ? isSilent(handler) : /^(console\.\w+|noop)$/.test(handler.text);
+}
+
+/** Whether the call takes the assertion's own failure for the error that it expects. */
+function expectsAnyError({ path, callee, args }: Call, assertion: Node, code: Code): boolean {
+  const takesAny = (from: number): boolean => args.slice(from).every(({ value }) => value.text === "Error");
+  const isMatcher = /^expect\(\)(\.rejects)?\.toThrow(Error)?$/.test(path) && takesAny(0);
+  const isAssert = /^assert\.(throws|rejects)$/.test(path) && takesAny(1);
+  const watched = isMatcher ? subjectOf(callee, code)[0] : isAssert ? args[0]?.value : undefined;
+  // Any other check, such as `assertValid` or `getByText`, may be the very thing that is expected to throw.
+  const [name] = assertion.text.match(/^(expect|assert)\b/) ?? [];
+  return !!name && !code.imports.get(name)?.startsWith(".") && isFunction(watched) && contains(watched, assertion);
 }
 
 /** Whether the test ends before this callback runs. It does unless it counts its assertions or takes a `done`. */

@@ -71,6 +71,49 @@ describe("a chain that has to be run", () => {
   ]);
 });
 
+describe("a check of a promise", () => {
+  table([
+    [ts('expect(a()).rejects.toThrow("no");'), "is not awaited"],
+    [ts("expect(a()).resolves.toBe(1);\nexpect(b()).toBe(2);"), "is not awaited"],
+    [ts("assert.rejects(a(), /no/);"), "is not awaited"],
+    [ts('expect(a()).rejects.toThrow("no");\nexpect(b()).toBe("done");'), "is not awaited"],
+    [ts('expect(a()).to.be.rejectedWith("no");'), "is not awaited"],
+    [ts("expect(a()).to.eventually.equal(1);"), "is not awaited"],
+    [ts('[1, 2].forEach((n) => expect(a(n)).rejects.toThrow("no"));'), "is not awaited"],
+    [ts('[1, 2].forEach((n) => { expect(a(n)).rejects.toThrow("no"); });\nawait vi.runAllTimersAsync();'), ""],
+    [ts('await Promise.all([1, 2].map((n) => expect(a(n)).rejects.toThrow("no")));'), ""],
+    [ts('await expect(a()).rejects.toThrow("no");'), ""],
+    [ts("return expect(a()).resolves.toBe(1);"), ""],
+    [ts('expect(a()).rejects.toThrow("late");\nawait vi.runAllTimersAsync();'), ""],
+  ]);
+});
+
+describe("an assertion whose own failure is the error that a case expects", () => {
+  table([
+    [python("with pytest.raises(Exception):\n    assert a() == 1"), "swallowed"],
+    [python("with self.assertRaises(BaseException):\n    self.assertEqual(a(), 1)"), "swallowed"],
+    [python("with pytest.raises(ValueError):\n    assert a()"), ""],
+    [python("with pytest.raises(AssertionError):\n    assert_valid(a())"), ""],
+    [python("with pytest.raises(Exception):\n    a()"), ""],
+    [python('with pytest.raises(Exception, match="no tea"):\n    assert a()'), ""],
+    [ts("expect(() => { expect(a()).toBe(1); }).toThrow();"), "swallowed"],
+    [ts("assert.throws(() => assert.equal(a(), 1));"), "swallowed"],
+    [ts("assert.throws(() => assert.equal(a(), 1), RangeError);"), ""],
+    [ts("expect(() => a()).toThrow();"), ""],
+    [ts("expect(() => { expect(a()).toBe(1); }).toThrow(Error);"), "swallowed"],
+    [ts('expect(() => screen.getByText("Paid")).toThrow();'), ""],
+    [ts("expect(() => assertValid({})).toThrow();"), ""],
+    [python("with pytest.raises(Exception):\n    cart.assert_open()"), ""],
+    [kotlin("assertThrows(Throwable::class.java) { assertEquals(1, sut.a()) }"), "swallowed"],
+    [kotlin("assertFails { sut.assertOpen() }"), ""],
+    [kotlin('assertFails { sut.a() }.also { assertEquals("no", it.message) }'), ""],
+    [kotlin("assertFails { assertEquals(1, sut.a()) }"), "swallowed"],
+    [kotlin("assertFailsWith<Throwable> { assertEquals(1, sut.a()) }"), "swallowed"],
+    [kotlin("assertFailsWith<IllegalStateException> { assertEquals(1, sut.a()) }"), ""],
+    [kotlin("assertFails { sut.a() }"), ""],
+  ]);
+});
+
 describe("a double that throws", () => {
   const forbidding = 'class Till { open() { throw new Error("must not be called"); } }\n';
   table([

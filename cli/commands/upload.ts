@@ -60,12 +60,13 @@ export const command = new Command("upload")
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
-    const receipts: Sent[] = [];
-    for (const each of sent) receipts.push(options.wait ? await waitUntilSettled(destination, each) : each);
-    const refusals = receipts.filter(({ state }) => state === "refused").map(describeRefusal);
+    const settled: Sent[] = [];
+    for (const each of sent) settled.push(options.wait ? await waitUntilSettled(destination, each) : each);
+    const refusals = settled.filter(({ receipt }) => receipt.state === "refused").map(describeRefusal);
     const causes = [...problems.map(({ message }) => message), ...refusals];
     if (causes.length > 0) throw new CoverloopError(problems[0]?.code ?? "bad-input", causes.join("\n"));
-    printResult(options, { ...receipts[0], receipts }, () => receipts.map(summarise).join("\n"));
+    const receipts = settled.map(({ receipt }) => receipt);
+    printResult(options, { ...receipts[0], receipts }, () => settled.map(summarise).join("\n"));
   });
 
 /** A fault of the report is noted. An outage would hold up every further report too. */

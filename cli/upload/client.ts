@@ -10,7 +10,7 @@ export interface Destination {
   token: string;
 }
 
-export type Route = "reports" | "test-results";
+export type Route = Sent["route"];
 
 const ATTEMPTS = 3;
 const LONGEST_WAIT_MINUTES = 10;
@@ -66,22 +66,20 @@ export async function sendReport(
   const query = new URLSearchParams(
     Object.entries(labels).filter((entry): entry is [string, string] => entry[1] !== undefined),
   );
-  return request(destination, `${route}?${query}`, { method: "POST", body: await openAsBlob(file) });
+  const init = { method: "POST", body: await openAsBlob(file) };
+  return { route, receipt: await request(destination, `${route}?${query}`, init) } as Sent;
 }
 
 export async function waitUntilSettled(destination: Destination, sent: Sent): Promise<Sent> {
   const deadline = Date.now() + LONGEST_WAIT_MINUTES * MINUTE_MS;
-  let receipt = sent;
+  let { route, receipt } = sent;
   while (receipt.state === "waiting") {
     if (Date.now() > deadline) {
       const cause = `The report was received, but no worker recorded it within ${LONGEST_WAIT_MINUTES} minutes.`;
       throw new CoverloopError("outage", cause, "It is kept. Check that a worker runs and can fetch the repository.");
     }
     await delay(SECOND_MS / 2);
-    receipt = {
-      ...sent,
-      ...(await request<Sent>(destination, `${"results" in sent ? "test-results" : "reports"}/${sent.id}`)),
-    };
+    receipt = { ...sent.receipt, ...(await request<Sent["receipt"]>(destination, `${route}/${receipt.id}`)) };
   }
-  return receipt;
+  return { route, receipt } as Sent;
 }

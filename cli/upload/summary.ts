@@ -2,13 +2,15 @@ import type { Receipt } from "@/lib/coverage/intake/receipts";
 import { plural } from "@/lib/platform/text";
 import type { ResultsReceipt } from "@/lib/test-results/receipts";
 
-export type Sent = (Receipt | ResultsReceipt) & { duplicate: boolean };
+export type Sent =
+  | { route: "reports"; receipt: Receipt & { duplicate: boolean } }
+  | { route: "test-results"; receipt: ResultsReceipt & { duplicate: boolean } };
 
 const SHOWN_PATHS = 10;
 
-export function summarise(receipt: Sent): string {
+export function summarise({ route, receipt }: Sent): string {
   const { state, reason, format, commit, duplicate } = receipt;
-  const isResults = "results" in receipt;
+  const isResults = route === "test-results";
   if (state === "ignored") return `${isResults ? "Sent, and not used." : "Sent, and left out of the trend."} ${reason}`;
   const count = isResults ? plural(receipt.results, "test result") : plural(receipt.files, "file");
   const what = `${count} (${format})${commit ? ` for ${commit.slice(0, 12)}` : ""}`;
@@ -18,8 +20,8 @@ export function summarise(receipt: Sent): string {
   ].join("\n");
 }
 
-export function describeRefusal(receipt: Sent): string {
-  return [receipt.reason, ...("results" in receipt ? [] : unmappedPaths(receipt))].join("\n");
+export function describeRefusal({ route, receipt }: Sent): string {
+  return [receipt.reason, ...(route === "reports" ? unmappedPaths(receipt) : [])].join("\n");
 }
 
 function ourCases({ cases, failed, ambiguous }: ResultsReceipt): string[] {

@@ -46,6 +46,7 @@ module.exports = {
       { pathNot: ["^lib/toolchains/index\\.ts$", aToolchain] },
       { path: aToolchain },
     ),
+    forbid("what-toolchains-share-is-theirs", { pathNot: "^lib/toolchains/" }, { path: "^lib/toolchains/[^/]+/" }),
     forbid(
       "toolchains-do-not-import-each-other",
       { path: aToolchain },

@@ -1,4 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { applyFault } from "@/lib/languages/faults/fault";
 import { findFaults } from "@/lib/languages/faults/find-faults";
@@ -248,6 +251,104 @@ def test_counts_down_to_the_limit():
 
     expect(verdictsOf(proof)).toEqual([["LIMIT = 4", true]]);
     expect(count(proof.ran, "test")).toBeLessThanOrEqual(mostRuns);
+  });
+});
+
+describe("a fault that makes the code take millions of steps, and end with the same result", () => {
+  const outcomeOf = ({ evidence }, code) => evidence.mutants.find(({ mutated }) => mutated === code).outcome;
+
+  it("survives in JavaScript, where the loop counts or the code recurses", async () => {
+    const source = `const known = new Map();
+exports.ways = (n) => {
+  if (known.has(n)) return known.get(n);
+  const sum = n < 2 ? 1 : exports.ways(n - 1) + exports.ways(n - 2);
+  known.set(n, sum);
+  return sum;
+};
+exports.isSquare = (n, limit) => {
+  let found = false;
+  for (let i = 0; i < limit; i++) {
+    if (i * i === n) found = true;
+    if (found) break;
+  }
+  return found;
+};
+`;
+    const test = `const { isSquare, ways } = require("./a.js");
+const { it } = require("node:test");
+it("works", () => require("node:assert").deepEqual([ways(32), isSquare(9, 5e7)], [3524578, true]));`;
+    const app = gitRepository({ ".gitignore": "lcov.info\n", "a.js": source });
+    const commands = { coverage: coverageOfAnyLine("a.js") };
+
+    const proof = await proveChange(app, { "a.test.js": test }, { source: "a.js", commands });
+
+    expect(outcomeOf(proof, "if (false) break;")).toBe("survived");
+    expect(outcomeOf(proof, "if (false) return known.get(n);")).toBe("survived");
+    expect(verdictsOf(proof)).toEqual(plainly("a.js", source, { "a.test.js": test }, [process.execPath, "a.test.js"]));
+  });
+
+  it.each([
+    [
+      "the loop counts",
+      "for i in range(limit):\n        if found:\n            break\n        found = i * i >= n",
+      false,
+    ],
+    // This one looks endless. It is waited for because the tests would pass with the credit for it, and fail without.
+    ["it decides the proof", "while limit and not found:\n        found, limit = n == 9, limit - 1", true],
+  ])("survives in Python, where %s", async (_, loop, isClose) => {
+    const source = `def is_square(n, limit):\n    found = False\n    ${loop}\n    return found\n`;
+    const tests = { "test_a.py": "from a import is_square\n\ndef test_finds():\n    assert is_square(9, 2_000_000)\n" };
+    const python = await installPython();
+    const commands = { test: `${python} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };
+    const expected = plainly("a.py", source, tests, [python, "-m", "pytest", "test_a.py"]);
+    const caught = expected.filter(([, isCaught]) => isCaught).length;
+    const minCaughtPercent = isClose ? Math.floor((100 * (caught + 1)) / expected.length) : 1;
+    // A short time must not keep that fault from being waited for.
+    const verification = { minCaughtPercent, ...(isClose && expected.length <= 10 && { mutantMinutes: 0.0001 }) };
+
+    const proof = await proveChange(gitRepository({ ".gitignore": "lcov.info\n", "a.py": source }), tests, {
+      source: "a.py",
+      commands,
+      verification,
+    });
+
+    expect(verdictsOf(proof)).toEqual(expected);
+  });
+});
+
+describe("several runners side by side", () => {
+  const numbers = Array.from({ length: 10 }, (_, n) => n);
+  const source = numbers.map((n) => `exports.f${n} = (a) => (a > ${n} ? a + 1 : a * 2);\n`).join("");
+  const checks = numbers.map((n) => `it("f${n}", () => assert.ok(a.f${n}(${n + 1}) === ${n + 2}));\n`).join("");
+  const test = `const assert = require("node:assert");\nconst a = require("./a.js");\nrequire("./helper.js");\n${checks}`;
+  const NOTES_ITSELF = `const fs = require("node:fs");
+globalThis.name ??= String(Math.random());
+if (globalThis.coverloopProbe) fs.appendFileSync("runners", name + "\\n");
+`;
+  // Like a database of which there is only one. Nothing in the test file gives it away.
+  const TAKES_A_LOCK = `${NOTES_ITSELF}
+beforeAll(async () => { fs.mkdirSync("lock"); globalThis.hasLock = true; await new Promise((done) => setTimeout(done, 40)); });
+afterAll(() => { if (globalThis.hasLock) fs.rmdirSync("lock"); globalThis.hasLock = false; });
+`;
+
+  it.each([
+    ["share the faults", NOTES_ITSELF, 2],
+    ["leave them to one, once they get in each other's way", TAKES_A_LOCK, 3],
+  ])("%s, and give the verdicts of the plain way", async (_, helper, fewestRunners) => {
+    const app = gitRepository({ ".gitignore": "lcov.info\nrunners\nlock\n", "a.js": source, "helper.js": helper });
+    const commands = {
+      setup: OWN_PACKAGES,
+      test: "node_modules/.bin/vitest run --globals {tests}",
+      coverage: coverageOfAnyLine("a.js"),
+    };
+
+    const proof = await proveChange(app, { "a.test.js": test }, { source: "a.js", commands });
+
+    const plainTests = { "a.test.js": `const it = (_, check) => check();\n${test}`, "helper.js": "" };
+    expect(verdictsOf(proof)).toEqual(plainly("a.js", source, plainTests, [process.execPath, "a.test.js"]));
+    const runners = new Set(readFileSync(path.join(proof.root, "runners"), "utf8").trim().split("\n"));
+    expect(runners.size).toBeGreaterThanOrEqual(availableParallelism() > 1 ? fewestRunners : 1);
+    expect(count(proof.ran, "test")).toBeLessThanOrEqual(6);
   });
 });
 

@@ -1,10 +1,16 @@
+import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { execa } from "execa";
 import { expect, it, vi } from "vitest";
 import { db } from "@/lib/platform/database";
+import { binaryPatch } from "@/lib/workspace/changes";
+import { Git } from "@/lib/workspace/git";
 import { installAgent } from "../tests/support/fleet/cast";
 import { Fleet } from "../tests/support/fleet/fleet";
 import { weatherStorm } from "../tests/support/fleet/storm";
+import { temporaryFolder } from "../tests/support/folders";
+import { gitRepository } from "../tests/support/git";
 import { makeJobsDue } from "../tests/support/queue";
 import { CART } from "../tests/support/tiny-app";
 
@@ -89,3 +95,32 @@ it("asks for a person when the disk fills up under an agent, and goes on once th
 
     await soon(async () => (await theRun()).status === "succeeded");
   }));
+
+it("does not take a full disk for a patch that no longer applies, which would close its pull request", async ({
+  skip,
+}) => {
+  const { folder, git, commit } = gitRepository({ "a.txt": "a" });
+  const [base, head] = [git("rev-parse", "HEAD"), commit({ "b.txt": randomBytes(200_000).toString("hex") })];
+  const patch = await binaryPatch(new Git(folder), base, head);
+  git("reset", "--hard", base);
+  const disk = temporaryFolder();
+  const script = `
+    const { applyPatch } = require("@/lib/workspace/changes");
+    const { Git } = require("@/lib/workspace/git");
+    const patch = require("node:fs").readFileSync(0);
+    applyPatch(new Git("${disk}"), "${base}", patch).then(console.log, (error) => console.log(error.message));`;
+  const onDiskOf = (size) => {
+    const shell = `mount -t tmpfs -o size=${size} tmpfs "$0" || exit 77; git clone -q --bare --template= file://${folder} "$0" && exec "$@"`;
+    return execa({
+      input: patch,
+      reject: false,
+    })`unshare --user --map-root-user --mount sh -c ${shell} ${disk} npx tsx -e ${script}`;
+  };
+
+  const roomy = await onDiskOf("8m");
+  if (roomy.exitCode === 77 || roomy.stderr.includes("unshare:"))
+    skip("This machine allows no tmpfs in a user namespace.");
+
+  expect(roomy.stdout).toBe(git("rev-parse", `${head}^{tree}`));
+  expect((await onDiskOf("100k")).stdout).toMatch(/disk .* is full/);
+});

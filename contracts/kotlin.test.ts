@@ -1,10 +1,11 @@
 import path from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";
+import { isCaught } from "@/lib/verification/verdict";
 import { temporaryFolder } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
 import { proveChange } from "@/tests/support/proof";
-import { withAllFaults } from "@/tests/support/switched";
+import { numberedCopies, withAllFaults } from "@/tests/support/switched";
 import { withoutSandbox } from "@/tests/support/without-sandbox";
 import { fromCondaForge } from "./conda-forge";
 import { fromDebian } from "./debian";
@@ -18,6 +19,7 @@ private const val FREE_FROM = 50
 
 class Cart {
   private val prices = mutableListOf<Int>()
+  private val fee = listOf(2, 3).sum()
 
   val total: Int
     get() = prices.sum() + shipping(prices.sum())
@@ -27,7 +29,7 @@ class Cart {
     prices.add(price)
   }
 
-  fun shipping(sum: Int, isMember: Boolean = false): Int = if (sum >= FREE_FROM || isMember) 0 else 5
+  fun shipping(sum: Int, isMember: Boolean = false): Int = if (sum >= FREE_FROM || isMember) 0 else fee
 
   fun label(name: String?): String {
     if (name == null) return "nobody"
@@ -122,9 +124,22 @@ it("proves Kotlin tests in two builds with Gradle, though its cache holds their 
     { mutated: expect.stringContaining('IllegalArgumentException("")'), outcome: "survived" },
     { original: "prices.clear()", outcome: "unreached" },
   ]);
+
+  const copies = numberedCopies(SOURCE, CART, CART_TEST, "package shop");
+  const files = copies.flatMap(({ number, source, tests }) => [
+    [`${number}/Cart.kt`, source],
+    [`${number}/CartTest.kt`, tests],
+  ]);
+  const plainly = execa({ env, cwd: temporaryFolder(Object.fromEntries(files)) });
+  await plainly`${kotlin}/bin/kotlinc -J-XX:TieredStopAtLevel=1 . -cp ${classes} -d build/kotlin`;
+  const suites = copies.map(({ number }) => `shop${number}.CartTest`);
+  const { stdout } = await plainly({ reject: false })`java -cp ${classes} org.junit.runner.JUnitCore ${suites}`;
+  expect(evidence.mutants.map((fault) => [fault.mutated, isCaught(fault)])).toEqual(
+    copies.map(({ number, mutated }) => [mutated, stdout.includes(`(shop${number}.CartTest)`)]),
+  );
 });
 
-it("compiles every fault of a reducer, its ranges, its errors and its coroutines", async () => {
+it("compiles every fault of a reducer, its ranges, its errors, its coroutines and a long function", async () => {
   const prefix = path.join(await fromCondaForge("kotlinc", "kotlin=2.3.20"), "../..");
   const { text, replaced } = withAllFaults(
     "Till.kt",
@@ -147,6 +162,25 @@ fun price(name: String, prices: Map<String, Int>): Int = prices[name] ?: throw I
 fun fee(cents: Int?) = cents ?: 5
 fun save(count: Int) = check(count >= 0)
 fun saveLater(scope: CoroutineScope, counts: List<Int>) = scope.launch(Dispatchers.IO) { counts.forEach { save(it) } }
+open class Drawer { open fun size(): Int = 1 }
+class Till<T>(val rates: List<Int> = listOf(1, 2)) : Drawer() {
+  private val limit by lazyOf(rates.size * 2)
+  override fun size(): Int = super.size() + limit
+  suspend fun load(item: T?): T? {
+    if (limit > 2) yield()
+    return item
+  }
+  inline fun each(visit: (Int) -> Unit) { for (rate in rates) if (rate > 0) visit(rate) }
+  fun String.isLong(): Boolean { return@isLong this@isLong.length > limit }
+}
+private const val DAY =
+  24 * 60
+private val RATES = mapOf(${Array.from({ length: 80 }, (_, n) => `"rate ${n}" to DAY * ${n + 2}`).join(",\n  ")})
+fun later(cents: Int): suspend () -> Int = if (cents > 0) ({ cents }) else ({ RATES.size })
+// With a copy for each fault, this is several times the size that the JVM allows a method.
+fun describe(counts: List<Int>, lines: MutableList<String>) {
+${Array.from({ length: 20 }, (_, n) => `  if (counts.any { it > ${n} }) lines.add("over " + counts.sum() * ${n})`).join("\n")}
+}
 `,
   );
   const kotlin = path.join(prefix, "libexec/kotlin");

@@ -1,5 +1,7 @@
+import { execa } from "execa";
 import { beforeAll, expect, it } from "vitest";
 import { packagePath } from "@/lib/platform/paths";
+import { temporaryFolder } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
 import { coverageOfAnyLine, proveChange } from "@/tests/support/proof";
 import { fromCondaForge } from "./conda-forge";
@@ -12,6 +14,10 @@ const JEST = {
   setup: "npm install --no-save --ignore-scripts --prefer-offline --no-audit jest@29.7.0",
   test: "node_modules/.bin/jest {tests}",
 };
+const MOCHA = {
+  setup: "npm install --no-save --ignore-scripts --prefer-offline --no-audit mocha@11.8.0",
+  test: "node_modules/.bin/mocha {tests}",
+};
 const SECOND_ATTEMPT = 'let attempts = 0;\nit("passes", () => expect(++attempts).toBe(2));';
 const IN_ORDER = `let count = 0;\n${[1, 2, 3, 4].map((n) => `it("is number ${n}", () => expect(++count).toBe(${n}));`).join("\n")}`;
 const verification = { level: "tests", repeats: 4 };
@@ -23,6 +29,13 @@ it.each([
     { "vitest.config.mjs": "export default { test: { retry: 2 } };" },
     SECOND_ATTEMPT,
     "exited with status 1",
+  ],
+  [
+    "a retry in Mocha's config",
+    MOCHA,
+    { ".mocharc.json": '{ "retries": 2 }' },
+    'let attempts = 0;\nit("passes", () => require("node:assert").equal(++attempts, 2));',
+    "1 == 2",
   ],
   ["Vitest's cases that need their order", VITEST, {}, IN_ORDER, "fail in another order"],
   [
@@ -50,6 +63,22 @@ it.each([
 let pytest = "";
 beforeAll(async () => {
   pytest = `${await fromCondaForge("python", "python=3.12", "pytest=9.1.1", "pytest-cov")} -m pytest {tests}`;
+});
+
+it("turns off the retries that pytest's config asks for", async () => {
+  const python = await fromCondaForge("python", "python=3.12", "pytest=9.1.1", "pytest-rerunfailures");
+  const files = { "a.py": "", "pytest.ini": "[pytest]\naddopts = --reruns 2\n" };
+  const tests = {
+    "test_a.py": "attempts = []\n\ndef test_passes():\n    attempts.append(0)\n    assert len(attempts) == 2\n",
+  };
+  const commands = { test: `${python} -m pytest {tests}` };
+
+  const { failures } = await proveChange(gitRepository(files), tests, { source: "a.py", commands, verification });
+
+  expect((await execa({ cwd: temporaryFolder({ ...files, ...tests }) })`${python} -m pytest`).stdout).toContain(
+    "1 rerun",
+  );
+  expect(failures).toMatchObject([{ code: "tests-fail", message: expect.stringContaining("assert 1 == 2") }]);
 });
 
 it("refuses pytest's cases that need their order", async () => {

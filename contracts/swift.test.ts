@@ -6,13 +6,15 @@ import { db } from "@/lib/platform/database";
 import { packagePath } from "@/lib/platform/paths";
 import { parseRepositoryConfig } from "@/lib/settings/repository-config";
 import { TestRunner } from "@/lib/toolchains/test-runner";
+import { isCaught } from "@/lib/verification/verdict";
 import { useDatabase } from "@/tests/support/database";
 import { temporaryFolder } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
 import { fullLoop } from "@/tests/support/loop";
+import { proveChange } from "@/tests/support/proof";
 import { withCommands } from "@/tests/support/sandbox";
 import { forThisSwift } from "@/tests/support/swift";
-import { withAllFaults } from "@/tests/support/switched";
+import { numberedCopies, withAllFaults } from "@/tests/support/switched";
 
 useDatabase();
 
@@ -120,6 +122,67 @@ func price(of name: String, in prices: [String: Int]) throws -> Int {
   expect(replaced).toEqual(
     expect.arrayContaining([".done(total)", "state", "9", ".idle", "isMember", "Refusal.unknown"]),
   );
+});
+
+it("gives each fault the verdict of the plain way", async () => {
+  const [source, test] = ["Sources/Cart/Till.swift", "Tests/CartTests/TillTests.swift"];
+  const text = `final class Till {
+  static let limit = 2 * 25
+  private let fees = [5, 3]
+  private(set) var isOpen = false
+  lazy var label = "Number " + String(fees.count + 1)
+
+  func fee(for cents: Int) -> Int {
+    guard cents < Self.limit else { return 0 }
+    defer { isOpen = true }
+    return fees[isOpen ? 1 : 0]
+  }
+
+  func total(_ prices: [Int]) -> Int {
+    var sum = 0
+    for price in prices where price > 0 { sum += price }
+    return prices.isEmpty || sum >= Self.limit ? sum : sum + fee(for: sum)
+  }
+}
+`;
+  const tests = `import XCTest
+
+@testable import Cart
+
+final class TillTests: XCTestCase {
+  func testChargesLessTheSecondTime() {
+    let till = Till()
+    XCTAssertEqual([till.total([40, 9]), till.total([1]), till.fee(for: 60)], [54, 4, 0])
+    XCTAssertTrue(till.label.hasSuffix("3"))
+  }
+}
+`;
+  const files = exampleFiles();
+  const { commands, vars } = parseRepositoryConfig(forThisSwift(String(files[".coverloop.yml"])), "config");
+  const retest = commands.retest.replace("{testTarget}", vars.testTarget);
+  const coverage = `${commands.coverage} && cp .build/coverage.json lcov.info`;
+
+  const { evidence, ran } = await proveChange(
+    gitRepository({ ...files, ".gitignore": ".build\nlcov.info\n", [source]: text }),
+    { [test]: tests },
+    { source, commands: { ...commands, retest, coverage }, baseline: [] },
+  );
+
+  const copies = numberedCopies(source, text, tests, "Till");
+  const cwd = temporaryFolder({
+    "Package.swift": files["Package.swift"],
+    [source]: copies.map((copy) => copy.source).join(""),
+    [test]: copies.map((copy) => copy.tests).join(""),
+  });
+  // Side by side, each case has a process of its own, so a crash fails only that one.
+  await execa({ cwd, reject: false })`swift test --parallel --xunit-output results.xml`;
+  const results = readFileSync(path.join(cwd, "results.xml"), "utf8").split("<testcase").slice(1);
+  const fails = (number) => results.find((result) => result.includes(`.Till${number}Tests"`)).includes("<failure");
+  expect(evidence.mutants.map((fault) => [fault.mutated, isCaught(fault)])).toEqual(
+    copies.map(({ number, mutated }) => [mutated, fails(number)]),
+  );
+  expect(new Set(evidence.mutants.map(({ outcome }) => outcome))).toEqual(new Set(["killed", "survived"]));
+  expect(ran.filter((name) => name === "build")).toHaveLength(2);
 });
 
 it("runs only the Swift Testing cases of the files that it is given", async () => {

@@ -19,7 +19,7 @@ const NEVER_THE_APP = /^site\/|(?:^|\/)(?:\.[^/]+|migrations)\/|(?:^|\/)(?:gulpf
 const MANIFEST = /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.py)$/;
 const PYTHON_PACKAGE = /^(?:src\/)?[^/]+\/__init__\.py$/;
 const ENTRY_POINT = /^(?:index|main|app|server)\.\w+$/;
-const CHORE =
+const SCRIPT_NAME =
   /(?:^|[-_.])(?:bench(?:marks?)?|perf|fuzz(?:er)?|build(?:er)?|bundle|gen(?:erate)?|codegen|release|publish|deploy|(?:pre|post)?install|examples?|demo|bin)[-_.]/i;
 
 /** The tracked files that are in a language of these reported paths, and that look like part of the app. */
@@ -62,7 +62,7 @@ export function unreportedSources(reported: FileCoverage[], trackedFiles: string
 
 /**
  * A package's root is where its scripts lie. A file there is part of the app only if it is the entry point, or if the
- * report has sources beside it and it is not named after a chore.
+ * report has sources beside it and it is not named like a script.
  */
 function looseScriptMatcher(trackedFiles: string[], reportedPaths: string[]): (path: string) => boolean {
   const roots = new Set([".", ...trackedFiles.filter((path) => MANIFEST.test(path)).map(posix.dirname)]);
@@ -70,7 +70,7 @@ function looseScriptMatcher(trackedFiles: string[], reportedPaths: string[]): (p
   const withSources = new Set(sources.map(posix.dirname));
   return (path) => {
     const [folder, name] = [posix.dirname(path), posix.basename(path)];
-    return roots.has(folder) && !ENTRY_POINT.test(name) && (CHORE.test(name) || !withSources.has(folder));
+    return roots.has(folder) && !ENTRY_POINT.test(name) && (SCRIPT_NAME.test(name) || !withSources.has(folder));
   };
 }
 

@@ -1,14 +1,11 @@
 import path from "node:path";
-import { z } from "zod";
 import type { Assignment } from "@/lib/campaigns/campaign";
 import { isTestFile } from "@/lib/languages/test-files";
 import { codeBlock, codeSpan, paragraphs } from "@/lib/platform/text";
-import { respelled, TOOLCHAINS, toolchainOf } from "@/lib/toolchains";
+import { respelled, toolchainOf } from "@/lib/toolchains";
+import { runnerNameOf } from "@/lib/toolchains/runner-name";
 import { changedFiles } from "@/lib/workspace/changes";
 import type { RunContext } from "./run-context";
-
-const Manifest = z.object({ scripts: z.record(z.string(), z.string()) });
-const SCRIPT_CALL = /\b(?:npm|pnpm|yarn|bun) (?:run )?([\w:-]+)/;
 
 /**
  * The part of a prompt that gives the repository's commands, filled in with real files so that they work as they stand.
@@ -59,10 +56,7 @@ function describeFiles(files: string[], testCommand: string): string | false {
 
 async function describeRunner(testCommand: string, folder: string, { git, commit }: Assignment): Promise<string> {
   const { commandForCase, promptAdvice } = toolchainOf(testCommand);
-  const script = SCRIPT_CALL.exec(testCommand)?.[1];
-  const name =
-    runnerIn(testCommand) ??
-    (script && runnerIn(scriptsIn(await git.readFile(commit, path.posix.join(folder, "package.json")))[script] ?? ""));
+  const name = await runnerNameOf(testCommand, (file) => git.readFile(commit, path.posix.join(folder, file)));
   const oneCase = commandForCase?.(testCommand, "NAME");
   return paragraphs(
     [
@@ -73,22 +67,4 @@ async function describeRunner(testCommand: string, folder: string, { git, commit
       .join(" "),
     promptAdvice?.(testCommand),
   );
-}
-
-/** The runner that a command calls anywhere, as after `cd app &&` or `c8`. */
-function runnerIn(command: string): string | undefined {
-  const calls = command.split(/&&|[;|]/).flatMap((part) => {
-    const words = part.trim().split(/\s+/);
-    return words.map((_, index) => words.slice(index).join(" "));
-  });
-  // The toolchain that fits any command has no runner to name.
-  return TOOLCHAINS.find(({ isCalledBy }) => !isCalledBy("") && calls.some(isCalledBy))?.name;
-}
-
-function scriptsIn(manifest: string | null): Record<string, string> {
-  try {
-    return Manifest.parse(JSON.parse(manifest ?? "")).scripts;
-  } catch {
-    return {};
-  }
 }

@@ -1,7 +1,4 @@
 import { languageOf } from "@/lib/languages";
-import { isTestFile, nearest } from "@/lib/languages/test-files";
-import { db } from "@/lib/platform/database";
-import { codeSpan, paragraphs } from "@/lib/platform/text";
 import {
   addedTypes,
   clashesAt,
@@ -11,7 +8,10 @@ import {
   describeClash,
   doublesIn,
   targetFolderOf,
-} from "@/lib/toolchains/swift/declared-types";
+} from "@/lib/languages/declared-types";
+import { isTestFile, nearest } from "@/lib/languages/test-files";
+import { db } from "@/lib/platform/database";
+import { codeSpan, paragraphs } from "@/lib/platform/text";
 import type { Failure } from "@/lib/verification/verdict";
 import { moduleOf } from "@/lib/workspace/modules";
 import type { RunContext } from "./run-context";
@@ -19,7 +19,7 @@ import type { RunContext } from "./run-context";
 const MAX_LISTED = 100;
 
 function typeNamesCanClash({ run }: RunContext): boolean {
-  return run.paths.some((path) => languageOf(path)?.typeNamesCanClash);
+  return run.paths.some((path) => languageOf(path)?.sharedTypes);
 }
 
 /** The types that older open pull requests will add to test targets. The oldest pull request keeps a contested name. */

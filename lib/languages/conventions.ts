@@ -21,6 +21,8 @@ export interface FileConventions {
   appFolders: RegExp[];
   /** Names, without the extension, of files that set tests up. */
   testSetupNames: RegExp[];
+  /** Paths of files that a runner loads though no test imports them. */
+  loadedUnasked: RegExp[];
   /** Names, without the extension, of files that stand for their whole folder. */
   indexNames: string[];
   /** Names of folders that only say which language they hold. They do not help to match a test with its source. */

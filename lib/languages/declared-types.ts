@@ -1,13 +1,11 @@
 import { codeSpan } from "@/lib/platform/text";
 import { changedFiles } from "@/lib/workspace/changes";
 import type { Git } from "@/lib/workspace/git";
+import { languageOf } from "./index";
+import type { TypeDeclaration } from "./language";
 
-export interface DeclaredType {
-  name: string;
+export interface DeclaredType extends TypeDeclaration {
   path: string;
-  line: number;
-  /** Two private types may share a name. A private and a shared one may not. */
-  isPrivate: boolean;
 }
 
 export interface Clash {
@@ -15,28 +13,19 @@ export interface Clash {
   theirs: DeclaredType;
 }
 
-// At the start of a line, so nested types are left out. The grammar loses whole declarations to newer syntax.
-const DECLARATION =
-  /^((?:(?:@\w+(?:\([^)\n]*\))?|[a-z]+) +)*)(?:class|struct|enum|actor|protocol|typealias) +`?([\p{L}_][\p{L}\d_]*)/u;
-const COMMENT_OR_LONG_STRING = /\/\/.*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"/g;
 const DOUBLE = /Mock|Fake|Stub|Spy|Dummy/;
-const TARGET_FOLDER = /^(?:.*?\/)??(?:Tests\/[^/]+Tests|[^/]*Tests)(?=\/)/;
 
-/** The folder of the test target that holds the file, by the convention that its name ends in Tests. */
+/** Undefined unless the file is in a test target whose type names can clash. */
 export function targetFolderOf(file: string): string | undefined {
-  return file.endsWith(".swift") ? file.match(TARGET_FOLDER)?.[0] : undefined;
+  return languageOf(file)?.sharedTypes?.targetFolderOf(file);
 }
 
 export function declaredTypes(path: string, text: string): DeclaredType[] {
-  const code = text.replace(COMMENT_OR_LONG_STRING, (match) => match.replace(/[^\n]/g, ""));
-  let conditions = 0;
-  return code.split("\n").flatMap((source, index) => {
-    conditions += /^\s*#if\b/.test(source) ? 1 : /^\s*#endif\b/.test(source) ? -1 : 0;
-    const [, modifiers = "", name] = source.match(DECLARATION) ?? [];
-    // Under #if, two declarations may never be compiled together.
-    if (!name || conditions > 0 || /\bimport\b/.test(modifiers)) return [];
-    return { name, path, line: index + 1, isPrivate: /private\b/.test(modifiers) };
-  });
+  return (
+    languageOf(path)
+      ?.sharedTypes?.declaredIn(text)
+      .map((type) => ({ ...type, path })) ?? []
+  );
 }
 
 async function typesIn(git: Git, commit: string, files: string[]): Promise<DeclaredType[]> {

@@ -75,14 +75,35 @@ export interface Language<Id extends LanguageId = LanguageId> {
   privateDeclarations(text: string): RegExpExecArray[];
   /** Each finds a rule's name, as its first group, in one line of a linter's default output. The first match counts. */
   lintFindings: RegExp[];
-  /** Whether two test files that declare a type of the same name break the build. `lib/toolchains/swift` finds such types. */
-  typeNamesCanClash: boolean;
+  /** Null unless two test files that declare a type of the same name break the build. */
+  sharedTypes: SharedTypes | null;
+  /** How to move the clock for any test command, whichever runner it calls. Null where only a toolchain can. */
+  movedClock: ((command: string) => MovedClock | null) | null;
   /** Whether a file can use what another declares without importing that file. */
   sharesNames: boolean;
 }
 
 /** Where ast-grep gets the language's grammar: from an npm package, or from those that are built into it. */
 export type Parser = { kind: "package"; name: string } | { kind: "built-in"; grammarFor(file: string): string };
+
+export interface SharedTypes {
+  /** The folder of the test target that holds the file. A type's name may be used once in it. */
+  targetFolderOf(file: string): string | undefined;
+  declaredIn(text: string): TypeDeclaration[];
+}
+
+export interface TypeDeclaration {
+  name: string;
+  line: number;
+  /** Two private types may share a name. A private and a shared one may not. */
+  isPrivate: boolean;
+}
+
+/** What makes a test command run at the date in COVERLOOP_CLOCK. */
+export interface MovedClock {
+  env: Record<string, string>;
+  change?(command: string): string;
+}
 
 /** The kinds of nodes that make a file worth testing. */
 export interface LogicKinds {

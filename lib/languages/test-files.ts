@@ -34,6 +34,12 @@ const SETTINGS_FILE = anyOf(
   ...CONVENTIONS.flatMap(({ settingsFiles }) => settingsFiles),
 );
 const BUILD_SCRIPT = anyOf(...CONVENTIONS.flatMap(({ buildScripts }) => buildScripts));
+const LOADED_UNASKED = anyOf(...CONVENTIONS.flatMap(({ loadedUnasked }) => loadedUnasked));
+
+/** Whether adding this file can change tests that do not import it. */
+export function isLoadedUnasked(file: string): boolean {
+  return LOADED_UNASKED.test(file);
+}
 
 function foldersOf(file: string): string[] {
   const appSources = file.match(APP_SOURCES);

@@ -3,7 +3,6 @@ import { z } from "zod";
 import { messageOf } from "@/lib/platform/errors";
 import { TOOLCHAINS } from "@/lib/toolchains";
 import { parseJUnit } from "@/lib/toolchains/junit";
-import { parseJestJson } from "@/lib/toolchains/npm/jest-json";
 import { type TestResults, UnreadableResults } from "@/lib/toolchains/results";
 import type { OwnFormat } from "@/lib/toolchains/toolchain";
 import { MAX_RESULTS, MAX_WHOLE_MIB } from "./limits";
@@ -17,13 +16,6 @@ export interface ResultsFormat {
   read(text: Text): Promise<TestResults>;
 }
 
-/** Vitest writes it too. */
-const JEST_JSON: OwnFormat = {
-  name: "jest-json",
-  start: /^\s*\{\s*"(?:num[A-Z]\w+|testResults)"\s*:/,
-  parse: (text) => parseJestJson(JSON.parse(text)),
-};
-
 export const FORMATS: ResultsFormat[] = [
   {
     name: "junit",
@@ -31,7 +23,7 @@ export const FORMATS: ResultsFormat[] = [
     start: /^\s*(?:<[?!](?:--(?:(?!-->)[\s\S])*--|(?!--)[^>]*)>\s*)*<testsuites?(?![\w-])/,
     read: (text) => parseJUnit(text, MAX_RESULTS),
   },
-  ...[JEST_JSON, ...TOOLCHAINS.flatMap(({ ownFormat }) => ownFormat ?? [])].map(({ name, start, parse }) => ({
+  ...TOOLCHAINS.flatMap(({ ownFormat }) => ownFormat ?? []).map(({ name, start, parse }) => ({
     name,
     start,
     read: async (text: Text) => parseWhole(await readWhole(text), parse),

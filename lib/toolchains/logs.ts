@@ -1,5 +1,6 @@
 import { anyOf } from "@/lib/languages/patterns";
 import { TOOLCHAINS } from "./index";
+import type { CaseResult } from "./results";
 import type { LogPatterns } from "./toolchain";
 
 // A CI job or a script such as `make test` can call any runner, so a log is read with every toolchain's patterns.
@@ -10,6 +11,7 @@ function patternOf(part: keyof LogPatterns, flags = ""): RegExp {
 
 const COMPILE_ERROR = patternOf("compileErrors", "m");
 const OUTAGE = patternOf("outages", "i");
+const LIMIT = patternOf("limits", "i");
 const TEST_FAILURE = patternOf("testFailures", "m");
 const PROGRESS_LINE = patternOf("progressLines");
 const ERROR_LINE = patternOf("errorLines");
@@ -21,6 +23,14 @@ export function showsCompileError(log: string): boolean {
 /** The first words in the log which say that the machine failed. */
 export function findOutageSign(log: string): string | undefined {
   return log.match(OUTAGE)?.[0];
+}
+
+export function showsLimit(log: string): boolean {
+  return LIMIT.test(log);
+}
+
+export function casesInLog(log: string): CaseResult[] {
+  return [...new Set(TOOLCHAINS.map(({ loggedCases }) => loggedCases))].flatMap((read) => read?.(log) ?? []);
 }
 
 export function showsTestFailure(log: string): boolean {

@@ -4,15 +4,21 @@ import { packagePath } from "@/lib/platform/paths";
 
 const { createProbe } = createRequire(import.meta.url)(packagePath("runners", "session", "probe.cjs"));
 
-it("ends a loop at the step limit, but not a recursion that has lost its cache", () => {
-  const [looping, recursing] = [createProbe({ stepLimit: 100 }), createProbe({ stepLimit: 100 })];
-  const ways = (n) => (recursing.isOn(1) || n < 2 ? 1 : ways(n - 1) + ways(n - 2));
-  ways(15);
+it("ends a loop after the step limit, and says which switches it was passing", () => {
+  const probe = createProbe({ stepLimit: 100 });
+  probe.isOn(1);
 
   expect(() => {
-    while (!looping.isOn(1));
+    while (!probe.isOn(2) && !probe.isOn(3));
   }).toThrow("does not come to an end");
-  // It is already past the limit, and past the time that a loop gets after that.
-  expect(ways(28)).toBe(514_229);
-  expect([looping, recursing].map((probe) => probe.findings().isEndless)).toEqual([true, false]);
+  expect(probe.findings().overrun.lastSwitches.sort()).toEqual([2, 3]);
+  expect(probe.findings().overrun.isRecursing).toBe(false);
+});
+
+it("says that the code was in a recursion", () => {
+  const probe = createProbe({ stepLimit: 100 });
+  const ways = (n) => (probe.isOn(1) || n < 2 ? 1 : ways(n - 1) + ways(n - 2));
+
+  expect(() => ways(80)).toThrow("does not come to an end");
+  expect(probe.findings().overrun.isRecursing).toBe(true);
 });

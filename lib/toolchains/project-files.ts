@@ -23,3 +23,13 @@ export async function projectThatOmits(git: Git, commit: string, file: string): 
     if (project) return project;
   }
 }
+
+/** Why an edit of this project file does more than list the new files, if it does. */
+export async function whyNotOnlyRegistered(
+  file: string,
+  oldText: string,
+  newText: string,
+  newFiles: string[],
+): Promise<string | undefined> {
+  return PROJECT_FILES.find((each) => each.isProjectFile(file))?.whyNotOnlyRegistered(oldText, newText, newFiles);
+}

@@ -16,10 +16,7 @@ export interface SessionRequest {
   only?: string[];
   /** Whether the run may stop at the first failure. */
   bail?: boolean;
-  /**
-   * After the source has passed this many switches, each one throws. That ends an endless loop at once. A recursion is
-   * left to the time limit, since it often does end after very many steps, as when a fault turns its cache off.
-   */
+  /** Soon after the source has passed this many switches, each one throws. That ends an endless loop at once. */
   stepLimit?: number;
   /** Whether to note which cases reach which switch. */
   isSurvey?: boolean;
@@ -30,8 +27,8 @@ const SessionRun = z.object({
   cases: z.array(z.object({ file: z.string().default(""), name: z.string(), status: z.enum(["passed", "failed"]) })),
   /** Whether something failed outside the cases, as when a file cannot be loaded. */
   isBroken: z.boolean(),
-  /** Whether the step limit ended the run. */
-  isEndless: z.boolean(),
+  /** Set if the step limit ended the run. It says what the code was doing until then. */
+  overrun: z.object({ lastSwitches: z.array(z.number()), isRecursing: z.boolean() }).nullish(),
   /** False if the run is known never to have blocked or been held up, so that load cannot have changed its result. */
   hasWaited: z.boolean().default(true),
   /** False if a survey is known to have used no file, port or other program, over which two runs could collide. */

@@ -47,12 +47,12 @@ export class TestRunner {
         }
       : toolchain?.withReport?.(strict, path.join(this.commands.workspace.root, REPORT_FILE));
 
-    const result = reporting
+    const result: RunResult | null = reporting
       ? await this.runAndRead(reporting, files, options)
       : await this.commands.run("test", files, { ...options, line: strict });
     const asGiven = this.commands.fromRoot("test", command);
     if (!result || result.command === asGiven) return result;
-    if (reporting ? "tests" in result : result.passed) this.acceptsOptions = true;
+    if (reporting ? result.tests : result.passed) this.acceptsOptions = true;
     if (this.acceptsOptions || result.timedOut) return { ...result, command: asGiven };
 
     // The added options may be why there is no report, so the repository's own command decides.

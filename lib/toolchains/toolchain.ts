@@ -1,7 +1,7 @@
 import type { Git } from "@/lib/workspace/git";
 import type { Findings } from "./findings";
 import type { Project } from "./project";
-import type { Report, ReportingCommand, TestResults } from "./results";
+import type { CaseResult, Report, ReportingCommand, TestResults } from "./results";
 
 /**
  * All that Coverloop knows about one test runner and its build tools. No part is optional, so that none can be
@@ -37,11 +37,13 @@ export interface Toolchain {
   withCiReport: ((command: string, file: string) => string | undefined) | null;
   /** The report that `testResults` in .coverloop.yml names. Undefined if it is not of this toolchain's kind. */
   declaredReport: ((file: string, testFiles: string[]) => Report | undefined) | null;
-  /** A format of test results that only this runner writes, and that CI may send. */
+  /** This runner's own format of test results, which CI may send. */
   ownFormat: OwnFormat | null;
   session: SessionSupport | null;
   projectFiles: ProjectFiles | null;
   log: LogPatterns;
+  /** The cases that a log names. Only for a runner whose reports leave out what the proof needs. */
+  loggedCases: ((log: string) => CaseResult[]) | null;
 }
 
 /** How `coverloop init` finds the toolchain. It reads files, and runs nothing. */
@@ -87,6 +89,8 @@ export interface ProjectFiles {
   isProjectFile(file: string): boolean;
   /** The git tree, with the tests that it adds to the base listed in its project files. */
   registerNewTests(git: Git, base: string, tree: string, testPaths: string[]): Promise<string>;
+  /** Why an edit of a project file does more than list these new files, if it does. */
+  whyNotOnlyRegistered(oldText: string, newText: string, newFiles: string[]): Promise<string | undefined>;
   /** The project file that would have to list this new file of the app, if there is one. */
   projectThatOmits(git: Git, commit: string, file: string): Promise<string | undefined>;
 }
@@ -97,6 +101,8 @@ export interface LogPatterns {
   compileErrors: RegExp[];
   /** Each finds, in any letter case, a sign that the machine failed and not the code. */
   outages: RegExp[];
+  /** Each finds, in any letter case, a sign that a case or one of the runner's processes ran out of time or memory. */
+  limits: RegExp[];
   /** Each finds a failed test in a whole log. */
   testFailures: RegExp[];
   /** Each matches a line that may name a file without blaming it, such as that of a passed test. */

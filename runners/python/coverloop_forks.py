@@ -17,6 +17,8 @@ from time import CLOCK_MONOTONIC, clock_gettime
 
 # A shorter time off the processor is usual on a quiet machine too.
 MOST_DELAY_SECONDS = 0.01
+# Before a run is ended at its step limit, it takes so many more steps, to show where the code is busy.
+LAST_STEPS = 20000
 # How Python's audit events begin when code uses a file, a port or another program.
 MACHINE_EVENTS = ("open", "os.", "socket.", "sqlite3.", "subprocess.", "shutil.", "tempfile.", "mmap.")
 OWN_EVENTS = ("os.putenv", "os.unsetenv")
@@ -49,7 +51,8 @@ class Run:
         self.case = ""
         self.statuses = {}
         self.is_broken = False
-        self.is_endless = False
+        self.last_switches = set()
+        self.overrun = None
 
     def begin(self, request):
         self.request = request
@@ -69,13 +72,16 @@ class Run:
     def is_on(self, switch_id):
         self.steps += 1
         if self.steps > self.step_limit:
-            self.is_endless = self.is_endless or not is_recursing(sys._getframe(1))
-            if self.is_endless:
-                raise RuntimeError("The code under test does not come to an end.")
-            self.step_limit *= 2
+            self.go_past_limit(switch_id, sys._getframe(1))
         if self.is_survey:
             self.reach.setdefault(switch_id, set()).add(self.case)
         return switch_id == self.switch_id
+
+    def go_past_limit(self, switch_id, frame):
+        self.last_switches.add(switch_id)
+        if self.steps > self.step_limit + LAST_STEPS:
+            self.overrun = self.overrun or dict(lastSwitches=list(self.last_switches), isRecursing=is_recursing(frame))
+            raise RuntimeError("The code under test does not come to an end.")
 
     def has_waited(self):
         """If not, a busy machine has had no way to change the run's result."""
@@ -87,7 +93,7 @@ class Run:
         return only is None or key in only
 
     def should_stop(self):
-        return "failed" in self.statuses.values() and (self.request.get("bail") or self.is_endless)
+        return "failed" in self.statuses.values() and (self.request.get("bail") or self.overrun)
 
     def give_up(self):
         """For a runner that ends before it has run any case."""
@@ -98,7 +104,7 @@ class Run:
     def end(self):
         cases = [dict(zip(("file", "name"), key.split("\n", 1)), status=status) for key, status in self.statuses.items()]
         reach = [[switch_id, list(keys)] for switch_id, keys in self.reach.items()] if self.is_survey else []
-        answer = dict(cases=cases, isBroken=self.is_broken, isEndless=self.is_endless, steps=self.steps, reach=reach)
+        answer = dict(cases=cases, isBroken=self.is_broken, overrun=self.overrun, steps=self.steps, reach=reach)
         answer.update(hasWaited=self.has_waited(), usesMachine=self.uses_machine)
         answers.write("\n%s %s\n" % (self.request["mark"], json.dumps(answer)))
         answers.flush()

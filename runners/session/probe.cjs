@@ -4,6 +4,8 @@
 /** A loop that a fault has only made long gets this time to end. */
 const GRACE_NS = 200_000_000n;
 const STEPS_BETWEEN_LOOKS = 100_000;
+/** Before the run is ended, it takes so many more steps, to show where the code is busy. */
+const LAST_STEPS = 20_000;
 // Taken before a test can fake it.
 const { bigint: now } = process.hrtime;
 
@@ -20,22 +22,23 @@ function isRecursing() {
 /** A probe for one run. `currentCase` gives the key of the case that is running, if any. */
 exports.createProbe = ({ switchId, stepLimit = Number.POSITIVE_INFINITY, isSurvey }, currentCase) => {
   const reach = new Map();
-  let [steps, limit, isEndless] = [0, stepLimit, false];
-  let graceEnds;
+  let [steps, limit] = [0, stepLimit];
+  let graceEnds, lastSwitches, overrun;
   return {
     isOn(id) {
       if (++steps > limit) {
+        if (lastSwitches) overrun ??= { lastSwitches: [...lastSwitches], isRecursing: isRecursing() };
+        if (overrun) throw new Error("The code under test does not come to an end.");
         graceEnds ??= now() + GRACE_NS;
-        const isLate = now() > graceEnds;
-        isEndless ||= isLate && !isRecursing();
-        if (isEndless) throw new Error("The code under test does not come to an end.");
-        limit += isLate ? limit : STEPS_BETWEEN_LOOKS;
+        if (now() > graceEnds) lastSwitches = new Set();
+        limit += lastSwitches ? LAST_STEPS : STEPS_BETWEEN_LOOKS;
       }
+      lastSwitches?.add(id);
       if (isSurvey) reach.set(id, (reach.get(id) ?? new Set()).add(currentCase() ?? ""));
       return id === switchId;
     },
-    hasOverrun: () => isEndless,
-    findings: () => ({ steps, isEndless, reach: [...reach].map(([id, cases]) => [id, [...cases]]) }),
+    hasOverrun: () => overrun !== undefined,
+    findings: () => ({ steps, overrun, reach: [...reach].map(([id, cases]) => [id, [...cases]]) }),
   };
 };
 

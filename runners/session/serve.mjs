@@ -27,7 +27,7 @@ export function joinAnswers(answers) {
   return {
     cases: answers.flatMap(({ cases = [] }) => cases),
     isBroken: answers.some(({ isBroken }) => isBroken),
-    isEndless: answers.some(({ isEndless }) => isEndless),
+    overrun: answers.find(({ overrun }) => overrun)?.overrun,
     steps: answers.reduce((sum, { steps = 0 }) => sum + steps, 0),
     reach: answers.flatMap(({ reach = [] }) => reach),
   };

@@ -55,14 +55,16 @@ describe("a full proof", () => {
     expect(await buildsOf(loop)).toBeGreaterThan(7);
   });
 
-  it("says how many faults were tried when their time runs out", async () => {
-    const verification = { level: "full", repeats: 1, mutantMinutes: 0.0001 };
-    const loop = await xcodeLoop({ script: write(), settings: { verification } });
+  it("takes the retries out of the test command", async () => {
+    const loop = await xcodeLoop({ script: write(), settings: { verification: { level: "tests", repeats: 1 } } });
+    const config = readFileSync(path.join(loop.folder, ".coverloop.yml"), "utf8");
+    const retrying = config.replace("test-without-building", "$& -retry-tests-on-failure -test-iterations 3");
+    loop.commit({ ".coverloop.yml": retrying });
     await loop.backfill();
 
-    expect((await loop.pullRequest()).body).toContain(
-      "1 of 1 (100% ± 44), an even sample of all 8 because time ran out",
-    );
+    const calls = loop.tools.calls(/test-without-building/);
+    // The last two calls are those of the repository's own CI, which keeps them.
+    expect(calls.map(({ line }) => /-retry-tests|-test-iterations/.test(line))).toEqual([false, false, true, true]);
   });
 
   it("measures the base itself once the file has changed since the report", async () => {

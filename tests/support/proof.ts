@@ -35,7 +35,14 @@ export async function proveChange(app, change, { source, commands, modules, veri
     });
     const ran = results.map(({ name }) => name);
     const sourceAfter = ran.length > 0 && readFileSync(path.join(workspace.root, source), "utf8");
-    return { ...verdict, codes: verdict.failures.map(({ code }) => code), ran, results, sourceAfter };
+    return {
+      ...verdict,
+      codes: verdict.failures.map(({ code }) => code),
+      ran,
+      results,
+      sourceAfter,
+      root: workspace.root,
+    };
   });
 }
 

@@ -29,6 +29,8 @@ export interface Span {
 export interface Site extends Span {
   /** What sort of code it is. The language's `Switching` has a form for each. */
   kind: string;
+  /** Set if each copy is to be a function of its own, which is declared with this. */
+  header?: string;
 }
 
 /** A small wrong edit of a source file, which a good test should catch. Lines count from 1. */

@@ -224,6 +224,13 @@ it.each([
   ["py", "def f(a):\n    del a[b]\n    yield a\n", ["del a[b] → pass", "a → None"]],
   ["py", 'def f(a):\n    a.b = f"{[]}"\n', ['a.b = f"{[]}" → pass', 'f"{[]}" → ""']],
   ["py", "def f():\n    while (m := g()) is None: ...\n", ["is → is not"]],
+  ["py", 'match a:\n    case "b" | 2 | [True, c]: ...\n', ['"b" → ""', "2 → 3", "True → False"]],
+  ["swift", "struct A { static let day = 24 * 60\n let tiers = [a, b] }", ["* → /", "a,  → "]],
+  ["swift", 'struct A { let queue = DispatchQueue(label: "cart") }', []],
+  ["swift", 'enum A: String { case b = "b" }', []],
+  ["swift", 'struct A { let logger = Logger(subsystem: "shop", category: "cart") }', []],
+  ["kt", "class A(val b: List<B> = listOf(c, d)) { val isBusy = MutableStateFlow(false) }", ["c,  → ", "false → true"]],
+  ["kt", "class A { var isBusy by mutableStateOf(false) }", ["false → true"]],
   ["py", 'Status: TypeAlias = Literal["a", "b"]\n', []],
 ])("plants in %s `%s` the faults %j", (extension, text, expected) => {
   const faults = findFaults(`A.${extension}`, text);

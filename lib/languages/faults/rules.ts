@@ -38,13 +38,21 @@ export type Insertion = [index: number, text: string];
 export interface Switching {
   siteOf(edit: Edit): Site | undefined;
   /** `indent` is the white space before the site on its line. */
-  formOf(kind: string, indent: string): Form;
+  formOf(site: Site, indent: string): Form;
   /** Texts around a site that leave its behaviour alone. They need no support, and outlast a transpiler. */
   harmlessEdit(kind: string, indent: string): [before: string, after: string];
   /** The file's text with whatever its switches need. */
   withSupport(text: string): string;
   /** Null where a build is cheap, and no error has to be traced to its fault. */
   compiler: Compiler | null;
+  /** Null where no runner counts the switches that the code passes, so that only the time limit ends a loop. */
+  loops: LoopRules | null;
+}
+
+export interface LoopRules {
+  kinds: string[];
+  /** The code that ends the loop whatever else it does. A loop over a collection needs none. Undefined if it may never end. */
+  countersOf(loop: SyntaxNode): SyntaxNode[] | undefined;
 }
 
 /** A choice between copies of a site: `opening`, each faulty copy in its pair of texts, and the original in its own. */

@@ -45,8 +45,9 @@ export function switchedSource(
     write(text.slice(done, end));
   }
 
-  function writeSite({ start, end, kind, faults }: SiteWithFaults): void {
-    const form = switching.formOf(kind, indentAt(text, start));
+  function writeSite(site: SiteWithFaults): void {
+    const { start, end, faults } = site;
+    const form = switching.formOf(site, indentAt(text, start));
     const opening = line;
     write(form.opening);
     for (const fault of faults) {

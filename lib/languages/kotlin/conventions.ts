@@ -11,6 +11,7 @@ export const files: FileConventions = {
   testFolders: [/(^|\/)src\/(test[A-Z]\w*|[a-z]\w*Test([A-Z]\w*)?)\//],
   appFolders: [/(^|\/)src\/(main|\w+Main)\//],
   testSetupNames: [],
+  loadedUnasked: [],
   indexNames: [],
   rootFolderNames: ["java", "kotlin"],
   settingsFiles: [

@@ -1,6 +1,6 @@
 import { childAfter, kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
 import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing } from "../faults/edit";
-import { isCalled, isWorthEmptying, withinCode } from "../faults/operators/compiled";
+import { isCalled, isLiteral, isWorthEmptying, withinCode } from "../faults/operators/compiled";
 import { forceCondition, forceSides } from "../faults/operators/conditions";
 import { changeConstant, changeString, dropElement, flipBoolean, narrowRange } from "../faults/operators/literals";
 import { skipMethod, swapName } from "../faults/operators/methods";
@@ -93,7 +93,7 @@ function wrongValue(expression: string, type: string): string | undefined {
 /** A literal has a fault of its own. */
 function changeResult(node: SyntaxNode, { owner }: Place): Edit[] {
   const value = childAfter(node, kindOf(node) === "jump_expression" ? "return" : "=");
-  if (!value || /(boolean|string|integer|real|long)_literal$/.test(kindOf(value))) return [];
+  if (!value || isLiteral(value)) return [];
   const sides = SMART_CAST.test(value.text()) ? [] : forceSides(value);
   return [...replacing(value, "return-value", wrongValue(value.text(), returnTypeOf(owner))), ...sides];
 }

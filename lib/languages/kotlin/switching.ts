@@ -1,12 +1,13 @@
 import { childAfter, kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
 import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
-import { blockSite, harmlessEdit } from "../faults/operators/compiled";
+import { blockSite, harmlessEdit, initialValueAround } from "../faults/operators/compiled";
 import type { Form, Switching } from "../faults/rules";
 import { SWITCH_PREFIX } from "../faults/switches";
 
 /** As kotlinc and as Gradle print them. */
 const COMPILE_ERROR = /([^/\n]+\.kt):(\d+):\d+: error: |^e: .*?([^/\n]+\.kt):(\d+):\d+/gm;
+const AFTER_THE_TYPE = /^(type_constraints|function_body)$|comment$/;
 
 function isOn(id: number): string {
   return `java.lang.System.getenv("${SWITCH_PREFIX}${id}") != null`;
@@ -23,31 +24,66 @@ function mustStayConstant(declaration: SyntaxNode | null): boolean {
   return !isPrivate || new RegExp(`(@\\w+\\(|const val \\w+.*=).*\\b${name}\\b`).test(file?.text() ?? "");
 }
 
+/**
+ * The JVM allows a method 64 KB, which the copies of a long body would pass. So each copy is a local function, except in
+ * functions that allow none, or whose code would mean something else in one.
+ */
+function headerOfCopies(body: SyntaxNode): string | undefined {
+  const owner = body.parent();
+  if (!owner || kindOf(owner) !== "function_declaration") return undefined;
+  const [modifiers = "", name] = ["modifiers", "simple_identifier"].map((kind) =>
+    partsOf(owner)
+      .find((part) => kindOf(part) === kind)
+      ?.text(),
+  );
+  if (/\b(inline|tailrec|Composable)\b/.test(modifiers) || body.text().includes(`return@${name}`)) return undefined;
+  const type = owner
+    .children()
+    .filter(
+      (part) =>
+        spanOf(part).start >= spanOf(childAfter(owner, ":") ?? body).start && !AFTER_THE_TYPE.test(kindOf(part)),
+    )
+    .map((part) => part.text())
+    .join(" ");
+  return `${/\bsuspend\b/.test(modifiers) ? "suspend " : ""}fun coverloopCopy()${type ? `: ${type}` : ""}`;
+}
+
 /** Each fault gets its own copy of its function's whole body, in which the compiler's smart casts still hold. */
 function siteOf({ node }: Edit): Site | undefined {
   const body = [node, ...node.ancestors()].findLast((each) => /^(statements|function_body)$/.test(kindOf(each)));
   const value = body && kindOf(body) === "function_body" ? (childAfter(body, "=") ?? partsOf(body)[0]) : body;
-  if (value) return kindOf(value) === "statements" ? blockSite(value) : { kind: "body", ...spanOf(value) };
-  const isSwitchable = kindOf(node).endsWith("_literal") && !mustStayConstant(node.parent());
-  return isSwitchable ? { kind: "expression", ...spanOf(node) } : undefined;
+  if (body && value) {
+    const site = kindOf(value) === "statements" ? blockSite(value) : { kind: "body", ...spanOf(value) };
+    return { ...site, header: headerOfCopies(body) };
+  }
+  const whole = initialValueAround(node) ?? (kindOf(node).endsWith("_literal") ? node : undefined);
+  if (!whole || mustStayConstant(whole.parent())) return undefined;
+  // Copies of a whole table would pass the JVM's limit on the size of a method.
+  const argument = [node, ...node.ancestors()].find((each) => kindOf(each.parent()) === "value_argument");
+  return {
+    kind: "expression",
+    ...spanOf(argument && spanOf(argument).start >= spanOf(whole).start ? argument : whole),
+  };
 }
 
-function formOf(kind: string): Form {
+function formOf({ kind, header }: Site): Form {
   if (kind === "expression")
-    return { opening: "(", faulty: (id) => [`if (${isOn(id)}) `, " else "], original: ["", ")"] };
+    return { opening: "(", faulty: (id) => [`if (${isOn(id)}) (\n`, "\n) else "], original: ["(\n", "))"] };
   const [open, close] = kind === "block" ? "{}" : "()";
-  return {
-    opening: " ",
-    faulty: (id) => [`if (${isOn(id)}) ${open}\n`, `\n${close} else `],
-    original: [`${open}\n`, `\n${close}`],
-  };
+  const original: Form["original"] = [`${open}\n`, `\n${close}`];
+  const asFunction =
+    kind === "block"
+      ? [`{ ${header} {\n`, "\n}\nreturn coverloopCopy() }"]
+      : [`{ ${header} = (\n`, "\n)\ncoverloopCopy() }"];
+  const [before, after] = header ? asFunction : original;
+  return { opening: " ", faulty: (id) => [`if (${isOn(id)}) ${before}`, `${after} else `], original };
 }
 
 export const switching: Switching = {
   siteOf,
   formOf,
   harmlessEdit,
-  withSupport: (text) => text.replace(/\bconst (?=val .*\(if \(java\.lang\.System\.getenv)/g, ""),
+  withSupport: (text) => text.replace(/\bconst (?=val [^=]*=\s*\(if \(java\.lang\.System\.getenv)/g, ""),
   compiler: {
     behindSwitch: (id, statement) => `if (${isOn(id)}) { ${statement} };`,
     errorsIn: (output) =>
@@ -56,4 +92,5 @@ export const switching: Switching = {
         line: Number(match[2] ?? match[4]),
       })),
   },
+  loops: null,
 };

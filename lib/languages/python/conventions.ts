@@ -10,6 +10,7 @@ export const files: FileConventions = {
   testFolders: [],
   appFolders: [],
   testSetupNames: [/^conftest$/],
+  loadedUnasked: [/(^|\/)conftest\.py$/],
   indexNames: ["__init__"],
   rootFolderNames: [],
   settingsFiles: [

@@ -6,8 +6,7 @@ import { operators } from "./operators";
 import { switching } from "./switching";
 import { tripwire } from "./tripwire";
 
-const DECLARATIVE =
-  /^(type|type_alias_statement|decorator|case_pattern|assert_statement|\w*import\w*_statement|ERROR)$/;
+const DECLARATIVE = /^(type|type_alias_statement|decorator|assert_statement|\w*import\w*_statement|ERROR)$/;
 const NEVER_RUN_BY_TESTS = /^(__name__ == .__main__.|(\w+\.)?TYPE_CHECKING)$/;
 const DESCRIBES_THE_MODULE =
   /^(__\w+__\b|\w+: *(\w+\.)?TypeAlias\b|\w+ *= *(\w+\.)?(TypeVar|ParamSpec|NewType|Literal|Union|Optional|Callable)[([])/;

@@ -22,7 +22,14 @@ const COUNTERPARTS = bothWays(
 );
 const SKIPPED = ["capitalize", "casefold", "copy", "strip", "title"];
 const DEFAULTS = ["default_parameter", "typed_default_parameter"];
-const NAMES_A_NUMBER = ["assignment", "return_statement", "conditional_expression", ...DEFAULTS];
+const NAMES_A_NUMBER = [
+  "assignment",
+  "return_statement",
+  "conditional_expression",
+  "case_pattern",
+  "union_pattern",
+  ...DEFAULTS,
+];
 const TAKES_A_PATTERN = /^re\.(compile|match|fullmatch|search|sub|subn|split|findall|finditer)$/;
 const STRICT_FUNCTIONS =
   "abs|all|any|bytes|cast|chr|dict|divmod|enumerate|filter|float|frozenset|[gs]etattr|hasattr|int|isinstance|" +

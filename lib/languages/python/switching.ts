@@ -1,4 +1,5 @@
 import { kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
+import { countersOfWhile } from "../faults/counters";
 import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
 import type { Form, Switching } from "../faults/rules";
@@ -9,6 +10,7 @@ const IS_ON = `_coverloop_is_on = getattr(__import__("builtins"), "coverloop_pro
 /** Comments, the docstring and imports from `__future__` must come before any other code. */
 const PREAMBLE =
   /^(?:[ \t]*(?:#.*)?\r?\n|[ru]?(?:"""[\s\S]*?"""|'''[\s\S]*?'''|".*"|'.*').*\r?\n|from __future__ import (?:\([^)]*\))?.*\r?\n)*/;
+const COMPREHENSIONS = ["list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"];
 
 /** An `if` can take the place of a statement only if that has its line to itself. */
 function hasOwnLine(statement: SyntaxNode): boolean {
@@ -19,6 +21,8 @@ function hasOwnLine(statement: SyntaxNode): boolean {
 }
 
 function siteOf({ node, start, end }: Edit): Site | undefined {
+  // A pattern can hold no expression.
+  if (node.ancestors().some((outer) => kindOf(outer) === "case_pattern")) return undefined;
   if (kindOf(node) === "block") {
     const first = partsOf(node).find((statement) => spanOf(statement).start === start);
     return first && hasOwnLine(first) ? { kind: "block", start, end } : undefined;
@@ -30,7 +34,7 @@ function siteOf({ node, start, end }: Edit): Site | undefined {
   return hasOwnLine(statement) ? { kind: "statement", ...spanOf(statement) } : undefined;
 }
 
-function formOf(kind: string, indent: string): Form {
+function formOf({ kind }: Site, indent: string): Form {
   if (kind === "expression")
     return { opening: "(", faulty: (id) => ["(", `) if _coverloop_is_on(${id}) else `], original: ["(", "))"] };
   // The only fault of a block is to return at once, so the original can follow without being indented.
@@ -50,4 +54,8 @@ export const switching: Switching = {
   harmlessEdit,
   withSupport: (text) => text.replace(PREAMBLE, (preamble) => preamble + IS_ON),
   compiler: null,
+  loops: {
+    kinds: ["while_statement", "for_statement", ...COMPREHENSIONS],
+    countersOf: (loop) => (kindOf(loop) === "while_statement" ? countersOfWhile(loop) : []),
+  },
 };

@@ -10,6 +10,7 @@ export const files: FileConventions = {
   testFolders: [],
   appFolders: [],
   testSetupNames: [],
+  loadedUnasked: [],
   indexNames: [],
   rootFolderNames: [],
   settingsFiles: [

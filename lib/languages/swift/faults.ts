@@ -12,6 +12,8 @@ const FUNCTIONS = [
 const DECLARATIVE = /^(attribute|availability_condition|macro_invocation|selector_expression|key_path_expression)$/;
 /** A test cannot survive these, so it cannot check them either. */
 const ENDS_THE_PROGRAM = /^(fatalError|precondition|preconditionFailure|exit|abort)$/;
+/** Only a debugger shows the names that these are given. */
+const TAKES_A_LABEL = /^(DispatchQueue|OSLog|OSSignposter)$/;
 /** An ordinary unit test cannot look into what SwiftUI is to show. */
 const DESCRIBES_A_VIEW = /^(: *)?some (View|Scene|ToolbarContent)$/;
 
@@ -21,9 +23,8 @@ function isInert(node: SyntaxNode): boolean {
     return partsOf(node).some(
       (part) => /^(type_annotation|opaque_type)$/.test(kindOf(part)) && DESCRIBES_A_VIEW.test(part.text()),
     );
-  return (
-    DECLARATIVE.test(kind) || (kind === "call_expression" && ENDS_THE_PROGRAM.test(partsOf(node)[0]?.text() ?? ""))
-  );
+  const callee = kind === "call_expression" ? (partsOf(node)[0]?.text() ?? "") : "";
+  return DECLARATIVE.test(kind) || ENDS_THE_PROGRAM.test(callee) || TAKES_A_LABEL.test(callee);
 }
 
 export const faults: FaultRules = {

@@ -9,6 +9,7 @@ import { grammar } from "./grammar";
 import { logic } from "./kinds";
 import { lintFindings, suppressions } from "./linters";
 import { retries } from "./retries";
+import { sharedTypes } from "./shared-types";
 import { skips } from "./skips";
 import { waits } from "./waits";
 
@@ -58,6 +59,7 @@ export const swift: Language<"swift"> = {
   useOf: useOfType,
   privateDeclarations: (text) => [...text.matchAll(PRIVATE_DECLARATION)],
   lintFindings,
-  typeNamesCanClash: true,
+  sharedTypes,
+  movedClock: null,
   sharesNames: true,
 };

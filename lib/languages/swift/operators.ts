@@ -1,7 +1,7 @@
 import { childAfter, kindOf, partsOf, type SyntaxNode, unwrap } from "../code/syntax-node";
 import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing, spanOf } from "../faults/edit";
 import { isLogging } from "../faults/logging";
-import { isCalled, isWorthEmptying, withinCode } from "../faults/operators/compiled";
+import { isCalled, isLiteral, isWorthEmptying, withinCode } from "../faults/operators/compiled";
 import { forceCondition, forceSides } from "../faults/operators/conditions";
 import { changeConstant, changeString, dropElement, flipBoolean, narrowRange } from "../faults/operators/literals";
 import { swapName } from "../faults/operators/methods";
@@ -62,7 +62,7 @@ function wrongValue(expression: string, type: string): string | undefined {
 
 /** A literal has a fault of its own. */
 function changeResult(value: SyntaxNode | undefined, { owner }: Place): Edit[] {
-  if (!value || /(boolean|string|integer|real)_literal$/.test(kindOf(value))) return [];
+  if (!value || isLiteral(value)) return [];
   return [...replacing(value, "return-value", wrongValue(value.text(), returnTypeOf(owner))), ...forceSides(value)];
 }
 

@@ -1,7 +1,7 @@
 import { kindOf } from "../code/syntax-node";
 import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
-import { blockSite, harmlessEdit } from "../faults/operators/compiled";
+import { blockSite, harmlessEdit, initialValueAround, isLiteral } from "../faults/operators/compiled";
 import type { Form, Switching } from "../faults/rules";
 import { SWITCH_PREFIX } from "../faults/switches";
 
@@ -22,13 +22,17 @@ function isOn(id: number): string {
 function siteOf({ node }: Edit): Site | undefined {
   const body = [node, ...node.ancestors()].findLast((each) => kindOf(each) === "statements");
   if (body) return blockSite(body);
+  const value = initialValueAround(node);
+  if (value && !(value.id() === node.id() && isLiteral(value))) return { kind: "initial value", ...spanOf(value) };
   return kindOf(node).endsWith("_literal") ? { kind: "expression", ...spanOf(node) } : undefined;
 }
 
-function formOf(kind: string): Form {
-  return kind === "block"
-    ? { opening: " ", faulty: (id) => [`if ${isOn(id)} {\n`, "\n} else "], original: ["{\n", "\n}"] }
-    : { opening: "(", faulty: (id) => [`${isOn(id)} ? `, " : "], original: ["", ")"] };
+function formOf({ kind }: Site): Form {
+  if (kind === "block")
+    return { opening: " ", faulty: (id) => [`if ${isOn(id)} {\n`, "\n} else "], original: ["{\n", "\n}"] };
+  if (kind === "expression") return { opening: "(", faulty: (id) => [`${isOn(id)} ? `, " : "], original: ["", ")"] };
+  // As one expression, the copies would be more than the type checker can solve.
+  return { opening: "{\n", faulty: (id) => [`if ${isOn(id)} { return `, " }\n"], original: ["return ", "\n}()"] };
 }
 
 export const switching: Switching = {
@@ -42,4 +46,5 @@ export const switching: Switching = {
     errorsIn: (output) =>
       [...output.matchAll(COMPILE_ERROR)].map(([, file = "", line]) => ({ file, line: Number(line) })),
   },
+  loops: null,
 };

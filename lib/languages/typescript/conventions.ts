@@ -20,6 +20,7 @@ export const files: FileConventions = {
   // In Next.js, a folder's name is part of a page's address.
   appFolders: [/(^|\/)app\/(?=(.*\/)?(page|route|layout)\.[jt]sx?$)/, /^(src\/)?pages\/(?=tests?\/)/],
   testSetupNames: [/^(vitest|jest)[.-]setup$/, /^setup-?[tT]ests$/],
+  loadedUnasked: [/(^|\/)__mocks__\//],
   indexNames: ["index"],
   rootFolderNames: [],
   settingsFiles: [

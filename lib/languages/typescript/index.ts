@@ -9,6 +9,7 @@ import { faults } from "./faults";
 import { grammar, parser } from "./grammar";
 import { logic } from "./kinds";
 import { lintFindings, suppressions } from "./linters";
+import { movedClock } from "./moved-clock";
 import { retries } from "./retries";
 import { skips } from "./skips";
 import { waits } from "./waits";
@@ -61,6 +62,7 @@ export const typescript: Language<"typescript"> = {
   // A file without imports or exports is a script, and its functions are global.
   privateDeclarations: (text) => (/^(import|export)\b/m.test(text) ? [...text.matchAll(PRIVATE_DECLARATION)] : []),
   lintFindings,
-  typeNamesCanClash: false,
+  sharedTypes: null,
+  movedClock,
   sharesNames: false,
 };

@@ -1,4 +1,5 @@
 import { kindOf, type SyntaxNode } from "../code/syntax-node";
+import { countersOfWhile } from "../faults/counters";
 import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
 import type { Form, Switching } from "../faults/rules";
@@ -44,7 +45,7 @@ function siteOf({ node, operator, start, end }: Edit): Site | undefined {
   return { kind: startsStatement(site) ? "leading expression" : "expression", ...spanOf(site) };
 }
 
-function formOf(kind: string): Form {
+function formOf({ kind }: Site): Form {
   if (kind === "block" || kind === "statement")
     return { opening: "{ ", faulty: (id) => [`if (coverloopIsOn(${id})) {`, "} else "], original: ["{", "} }"] };
   const opening = kind === "expression" ? "(" : "void 0, (";
@@ -56,10 +57,17 @@ function harmlessEdit(kind: string): [string, string] {
   return [kind === "expression" ? "(void 0, " : "void 0, (", ")"];
 }
 
+function countersOf(loop: SyntaxNode): SyntaxNode[] | undefined {
+  if (kindOf(loop) === "for_in_statement") return [];
+  const [condition, increment] = [loop.field("condition"), loop.field("increment")];
+  return condition && increment && condition.text() !== ";" ? [condition, increment] : countersOfWhile(loop);
+}
+
 export const switching: Switching = {
   siteOf,
   formOf,
   harmlessEdit,
   withSupport: (text) => text + IS_ON,
   compiler: null,
+  loops: { kinds: ["for_statement", "for_in_statement", "while_statement", "do_statement"], countersOf },
 };

@@ -1,10 +1,10 @@
 import { languageOf } from "@/lib/languages";
+import { addedTypes, clashesAt, describeClash } from "@/lib/languages/declared-types";
 import { db, lock } from "@/lib/platform/database";
-import { addedTypes, clashesAt, describeClash } from "@/lib/toolchains/swift/declared-types";
 import type { Observation } from "./observe";
 
 function typeNamesCanClash({ pullRequest }: Observation): boolean {
-  return pullRequest.paths.some((path) => languageOf(path)?.typeNamesCanClash);
+  return pullRequest.paths.some((path) => languageOf(path)?.sharedTypes);
 }
 
 /**

@@ -28,9 +28,11 @@ export const gradle: Toolchain = {
   ownFormat: null,
   session: null,
   projectFiles: null,
+  loggedCases: null,
   log: {
     compileErrors: [/\.kts?:\d+:\d+: error: /, /^e: .*\.kts?\b/],
     outages: [/Gradle build daemon disappeared/],
+    limits: [/After waiting for/, /exit value 137/],
     testFailures: [/> .* FAILED$/],
     progressLines: [/\bPASSED\b/],
     errorLines: [/^\s*e: /],

@@ -1,5 +1,6 @@
 import { shellQuote } from "@/lib/workspace/placeholders";
 import { literalPattern } from "../command-line";
+import { parseJestJson } from "../npm/jest-json";
 import { callsProgram } from "../npm/runners";
 import { inPlaceOf, npmToolchain } from "../npm/toolchain";
 import type { Toolchain } from "../toolchain";
@@ -16,5 +17,11 @@ export const jest: Toolchain = npmToolchain({
   withoutRetries: null,
   withReport,
   session: { command: (commandFor, files) => inPlaceOf("jest", commandFor(files)), isolatesRuns: true },
+  // Vitest writes it too.
+  ownFormat: {
+    name: "jest-json",
+    start: /^\s*\{\s*"(?:num[A-Z]\w+|testResults)"\s*:/,
+    parse: (text) => parseJestJson(JSON.parse(text)),
+  },
   log: { testFailures: [/\bFAIL\s+\S+\.\w+/], progressLines: [/\bPASS\b/, /^\s*✓/], errorLines: [/^\s*●/] },
 });

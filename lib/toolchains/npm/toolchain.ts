@@ -13,13 +13,15 @@ type Shared =
   | "declaredReport"
   | "ownFormat"
   | "projectFiles"
-  | "log";
+  | "log"
+  | "loggedCases";
 
 interface NpmRunner
   extends Omit<Toolchain, Shared>,
     Partial<Pick<Toolchain, "promptAdvice" | "withCiReport" | "ownFormat">> {
   detect: Parameters<typeof npmDetection>[0];
-  log: Omit<LogPatterns, "compileErrors" | "outages"> & Partial<Pick<LogPatterns, "compileErrors">>;
+  log: Omit<LogPatterns, "compileErrors" | "outages" | "limits"> &
+    Partial<Pick<LogPatterns, "compileErrors" | "limits">>;
 }
 
 /** Adds the parts that all the test runners for JavaScript and TypeScript share. */
@@ -33,7 +35,8 @@ export function npmToolchain({ detect, log, ...own }: NpmRunner): Toolchain {
     declaredReport: null,
     ownFormat: null,
     projectFiles: null,
-    log: { ...log, compileErrors: [...TYPESCRIPT_ERRORS, ...(log.compileErrors ?? [])], outages: [] },
+    loggedCases: null,
+    log: { limits: [], ...log, compileErrors: [...TYPESCRIPT_ERRORS, ...(log.compileErrors ?? [])], outages: [] },
     ...own,
   };
 }

@@ -22,9 +22,11 @@ export const plain: Toolchain = {
   ownFormat: null,
   session: null,
   projectFiles: null,
+  loggedCases: null,
   log: {
     compileErrors: [MAVEN_ERROR],
     outages: [/No space left on device|\bENOSPC\b|Cannot allocate memory/],
+    limits: [/timed?[ -]?out|time limit|out ?of ?memory|SIGKILL/],
     testFailures: [/\bFAIL(ED)?\s+\S+\.\w+/],
     progressLines: [/\bpassed\b/, /^\s*\$/],
     errorLines: [

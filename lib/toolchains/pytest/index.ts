@@ -30,9 +30,11 @@ export const pytest: Toolchain = {
     isolatesRuns: true,
   },
   projectFiles: null,
+  loggedCases: null,
   log: {
     compileErrors: [MYPY_ERROR, PYRIGHT_ERROR],
     outages: [],
+    limits: [],
     testFailures: [/\bFAILED\s+\S+\.\w+/],
     progressLines: [/\bPASSED\b/],
     errorLines: [],

@@ -8,6 +8,7 @@ export const SWIFT_LOG: LogPatterns = {
     /^error: (link|emit-module) command failed/,
   ],
   outages: [],
+  limits: [],
   testFailures: [/' failed (\(|on )/, /recorded an issue/],
   progressLines: [/\bstarted\b/, /^\s*[✔◇]/, /\bCompil(e|ing)/],
   errorLines: [/' failed (\(|on )/, /recorded an issue/, /^\s*✘/, /Undefined symbols/],

@@ -3,6 +3,7 @@ import { isSingleCall, literalPattern } from "../command-line";
 import { readJUnit } from "../junit";
 import type { Report } from "../results";
 import { SWIFT_LOG } from "../swift/log";
+import { loggedCases } from "../swift/logged-cases";
 import type { Toolchain } from "../toolchain";
 import { detectSwiftPackage } from "./detect";
 
@@ -27,6 +28,7 @@ export const swiftpm: Toolchain = {
   session: null,
   projectFiles: null,
   log: SWIFT_LOG,
+  loggedCases,
 };
 
 /**

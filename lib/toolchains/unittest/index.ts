@@ -46,9 +46,11 @@ export const unittest: Toolchain = {
     isolatesRuns: true,
   },
   projectFiles: null,
+  loggedCases: null,
   log: {
     compileErrors: [],
     outages: [],
+    limits: [],
     testFailures: [/^FAILED \((failures|errors)=\d+/],
     progressLines: [/ \.\.\. ok$/],
     errorLines: [/^(FAIL|ERROR): \w+ \(/],

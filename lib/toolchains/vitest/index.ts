@@ -16,6 +16,8 @@ export const vitest: Toolchain = npmToolchain({
   withReport,
   session: { command: (commandFor, files) => inPlaceOf("vitest", commandFor(files)), isolatesRuns: false },
   log: {
+    // This is all that its report says of a timeout.
+    limits: [/STACK_TRACE_ERROR/],
     compileErrors: [/\bTypeCheckError: /],
     testFailures: [/\bFAIL\s+\S+\.\w+/],
     progressLines: [/^\s*✓/],

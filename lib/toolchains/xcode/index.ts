@@ -1,5 +1,6 @@
 import { shellQuote } from "@/lib/workspace/placeholders";
 import { SWIFT_LOG } from "../swift/log";
+import { loggedCases } from "../swift/logged-cases";
 import type { Toolchain } from "../toolchain";
 import { detectXcode } from "./detect";
 import { projectThatOmits } from "./omitted";
@@ -33,7 +34,14 @@ export const xcode: Toolchain = {
     parse: (text) => parseXcodeTests(JSON.parse(text)),
   },
   session: null,
-  projectFiles: { isProjectFile, registerNewTests, projectThatOmits },
+  projectFiles: {
+    isProjectFile,
+    registerNewTests,
+    // Its parser takes longer to load than most changes take to check.
+    whyNotOnlyRegistered: async (...edit) => (await import("./project-edit")).whyNotOnlyRegistered(...edit),
+    projectThatOmits,
+  },
+  loggedCases,
   log: {
     compileErrors: [
       ...SWIFT_LOG.compileErrors,
@@ -44,6 +52,7 @@ export const xcode: Toolchain = {
       /Unable to boot (the )?(device|simulator)|Failed to boot|Failed to prepare device/,
       /Timed out waiting .{0,30}simulator|Unable to find a (device|destination) matching|CoreSimulatorService connection/,
     ],
+    limits: [],
     testFailures: [...SWIFT_LOG.testFailures, /Failing tests:/],
     progressLines: SWIFT_LOG.progressLines,
     errorLines: [...SWIFT_LOG.errorLines, /Failing tests:/, /^\s*❌/],

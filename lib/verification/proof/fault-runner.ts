@@ -1,7 +1,8 @@
 import type { Fault } from "@/lib/languages/faults/fault";
 import { isCaught } from "../verdict";
+import type { FaultQueue } from "./lane";
 import type { Proof } from "./proof";
-import { type FaultQueue, tryInSessions } from "./sessions";
+import { tryInSessions } from "./sessions";
 import type { TestRun } from "./suite";
 import { rewriting, switchesReach, switching, type Trial, Trials } from "./trials";
 
@@ -10,6 +11,8 @@ export interface FaultRun {
   /** In the order to try them. */
   faults: Fault[];
   budgetMs: number;
+  /** So many faults are tried, however short the time. One, unless it is set. */
+  fewest?: number;
   /** The runners, this one among them, that pass on to each other what they leave of their budgets. */
   peers?: FaultRunner[];
   /** Set for tests that were there before. These need not pass, and `texts` puts back those that the change edits. */
@@ -23,6 +26,7 @@ export class FaultRunner implements FaultQueue {
   readonly trials = new Map<Fault, Trial>();
   /** False once old tests have been seen to fail without a fault. They then say nothing. */
   isUsable?: boolean;
+  private readonly plainOnly = new Set<Fault>();
   private spentMs = 0;
   private startedAt?: number;
 
@@ -35,8 +39,20 @@ export class FaultRunner implements FaultQueue {
     return this.options.run.files;
   }
 
+  get faults(): Fault[] {
+    return this.options.faults;
+  }
+
   get needsAllCatches(): boolean {
     return !this.options.old;
+  }
+
+  switchable(): Fault[] {
+    return this.pending().filter((fault) => fault.site && !this.plainOnly.has(fault));
+  }
+
+  leaveToPlainWay(fault: Fault): void {
+    this.plainOnly.add(fault);
   }
 
   pending(): Fault[] {
@@ -57,13 +73,12 @@ export class FaultRunner implements FaultQueue {
     for (const fault of faults) this.trials.delete(fault);
   }
 
-  /** However short the time, one fault is tried. */
   isOver(): boolean {
     const tried = [...this.trials.values()].filter(({ outcome }) => outcome !== "did-not-build");
-    const { peers = [], isEnough } = this.options;
+    const { peers = [], fewest = 1, isEnough } = this.options;
     const finished = peers.filter((peer) => peer !== this && peer.pending().length === 0);
     const leftMs = finished.reduce((sum, peer) => sum + Math.max(0, peer.leftMs()), this.leftMs());
-    return tried.some((trial) => isEnough?.(trial)) || (tried.length > 0 && leftMs < 0);
+    return tried.some((trial) => isEnough?.(trial)) || (tried.length >= fewest && leftMs < 0);
   }
 
   private leftMs(): number {
@@ -76,7 +91,7 @@ export class FaultRunner implements FaultQueue {
       const { proof } = this;
       if (run.command === "test") await tryInSessions(proof, this);
       const isBuilt = new Set(built);
-      const left = this.pending().filter((fault) => isBuilt.has(fault));
+      const left = this.switchable().filter((fault) => isBuilt.has(fault));
       if (left.length === 0 || this.isOver()) return;
       if (proof.switchesWork || (await switchesReach(proof, run, built)))
         await this.tryEach(left, new Trials(proof, switching(proof), run, faultlessMs));
@@ -92,10 +107,27 @@ export class FaultRunner implements FaultQueue {
     if (this.pending().length > 0) this.isUsable ??= false;
   }
 
+  /** Waits for the timeouts that were only presumed, in the plain way. That goes on even when the time is up. */
+  async confirmTimeouts(): Promise<void> {
+    const { proof, options } = this;
+    const presumed = [...this.trials].flatMap(([fault, { isPresumed }]) => (isPresumed ? fault : []));
+    if (presumed.length === 0) return;
+    const trials = new Trials(proof, rewriting(proof, options.faults), options.run);
+    await proof.suite.withTexts(options.old?.texts ?? new Map(), async () => {
+      for (const fault of presumed) {
+        const trial = await trials.of(fault);
+        if (trial) this.record(fault, trial);
+      }
+      await trials.confirm();
+    });
+  }
+
   private async tryEach(faults: Fault[], trials: Trials): Promise<void> {
     for (const fault of faults) {
       if (this.isOver()) break;
-      this.record(fault, await trials.of(fault));
+      const trial = await trials.of(fault);
+      if (trial) this.record(fault, trial);
+      else this.leaveToPlainWay(fault);
     }
     await trials.confirm();
   }

@@ -104,6 +104,15 @@ describe("strength", () => {
     );
   });
 
+  it("tries ten faults however short the time, and says that they are a sample", async () => {
+    const commands = { test: "true && node {tests}" };
+    const { evidence } = await proofOf({ commands, verification: { mutantMinutes: 0.0001 } });
+
+    expect(describeEvidence(evidence)).toMatch(
+      /10 of 10 \(100% ± \d+\), an even sample of all 12 because time ran out/,
+    );
+  });
+
   it("ends a fault that loops for ever", async () => {
     const text = "export function total(n) {\n  while (n > 0) n -= 1;\n  return n;\n}\n";
     const { evidence } = await proofOf({ base: { [SOURCE]: text }, test: testOf("assert.equal(cart.total(2), 0);") });

@@ -1,14 +1,11 @@
 import { trippedIn } from "@/lib/languages/faults/tripwires";
-import { findOutageSign, showsCompileError } from "@/lib/toolchains/logs";
+import { casesInLog, findOutageSign, showsCompileError, showsLimit } from "@/lib/toolchains/logs";
 import { type CaseResult, failedCases, failureMessages } from "@/lib/toolchains/results";
-import { loggedCases } from "@/lib/toolchains/swift/logged-cases";
 import type { RunResult } from "@/lib/toolchains/test-runner";
 import type { CommandResult } from "@/lib/workspace/commands";
 import { couldNotStart } from "@/lib/workspace/process";
 
 const KILLED_BY_THE_SYSTEM = 137;
-/** How runners say that a case or one of their processes ran out of time or memory. The last is all that Vitest's report says. */
-const RAN_OUT = /timed?[ -]?out|time limit|After waiting for|out ?of ?memory|SIGKILL|exit value 137|STACK_TRACE_ERROR/i;
 /** Any failure's stack may pass through the function that keeps a runner's time limit, such as `runWithTimeout`. */
 const STACK_FRAME = /^[ \t]*(at|❯) .*/gm;
 const SLEEPS = /\b(u?sleep|delay|setTimeout|asyncAfter)\s*\(/i;
@@ -30,9 +27,9 @@ export function trippedCases({ tests, output }: RunResult): Set<number> {
   return reported.size > 0 ? reported : trippedIn(output);
 }
 
-/** Undefined if the run does not name its cases. Swift's log says more about them than its reports do. */
+/** Undefined if the run does not name its cases. Some runners' logs say more about them than their reports do. */
 export function casesOf({ tests, output }: RunResult): CaseResult[] | undefined {
-  const logged = loggedCases(output);
+  const logged = casesInLog(output);
   return logged.length > 0 ? logged : tests?.cases;
 }
 
@@ -46,7 +43,7 @@ export function failureText(result: RunResult): string {
 export function mayBeLoad(result: RunResult, code: string[]): boolean {
   if (result.timedOut || wasKilled(result)) return true;
   if (result.passed || didNotCompile(result)) return false;
-  return RAN_OUT.test(failureText(result).replace(STACK_FRAME, "")) || code.some((text) => SLEEPS.test(text));
+  return showsLimit(failureText(result).replace(STACK_FRAME, "")) || code.some((text) => SLEEPS.test(text));
 }
 
 /** Most runners succeed when their filter matches nothing. */

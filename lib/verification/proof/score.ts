@@ -69,10 +69,26 @@ function marginOf(caught: number, size: number, whole: number): number {
 /** A team that has raised the threshold gets no allowance. */
 export function isStrongEnough(
   { caught, possible, sample }: Strength,
-  faults: FaultResult[],
+  faults: Pick<FaultResult, "outcome">[],
   minPercent: number,
 ): boolean {
   const isSmall = !sample && possible <= SMALL_TARGET && minPercent <= DEFAULT_SETTINGS.verification.minCaughtPercent;
   const isForgiven = isSmall && caught > 0 && faults.some(({ outcome }) => outcome === "survived");
   return 100 * caught >= minPercent * (isForgiven ? possible - 1 : possible);
+}
+
+/** Whether the tests could be judged differently, if the loops that only look endless came to an end. */
+export function restsOnPresumption(planned: Fault[], passes: Pass[], minPercent: number): boolean {
+  const decisionOn = (those: Pass[]): string => {
+    const scored = joinPasses(planned, those);
+    const strength = strengthOf(scored, planned.length, "time");
+    const gains = scored.some((each) => isCaught(each) && !each.wasCaughtBefore);
+    return JSON.stringify([gains, strength && isStrongEnough(strength, scored, minPercent)]);
+  };
+  const ended = (trial: Trial): Trial => (trial.isPresumed ? { outcome: "survived" } : trial);
+  const ifTheyEnd = passes.map((pass) => ({
+    ...pass,
+    trials: new Map([...pass.trials].map(([fault, trial]) => [fault, ended(trial)])),
+  }));
+  return decisionOn(passes) !== decisionOn(ifTheyEnd);
 }

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { isTestFile, testCodeMatcher } from "@/lib/languages/test-files";
+import { isLoadedUnasked, isTestFile, testCodeMatcher } from "@/lib/languages/test-files";
 import { codeSpan, paragraphs } from "@/lib/platform/text";
 import { failedCases } from "@/lib/toolchains/results";
 import { changedFiles } from "@/lib/workspace/changes";
@@ -92,8 +92,4 @@ async function affectedFiles(proof: Proof): Promise<string[] | undefined> {
   );
   if (affected.length === 0) return undefined;
   return affected.length > MAX_NAMED_FILES ? [] : affected;
-}
-
-function isLoadedUnasked(file: string): boolean {
-  return /(^|\/)(conftest\.py$|__mocks__\/)/.test(file);
 }

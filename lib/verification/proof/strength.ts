@@ -13,11 +13,13 @@ import { oldTestFiles, relatedTestFiles } from "./old-tests";
 import { type Plan, planFaults } from "./plan";
 import type { Proof } from "./proof";
 import { outage, refusal } from "./request";
-import { isStrongEnough, joinPasses, type ScoredFault, strengthOf } from "./score";
+import { isStrongEnough, joinPasses, type Pass, restsOnPresumption, type ScoredFault, strengthOf } from "./score";
 import { FailedWithoutFault, type Trial } from "./trials";
 import { discoverAndTryFaults, sharesOneBuild, tryFaults } from "./try-faults";
 
 const LISTED_FAULTS = 80;
+/** A smaller sample says next to nothing, so the time limit waits for this many. */
+const SMALLEST_SAMPLE = 10;
 
 /** Would the tests notice if the target were wrong, and do the new ones notice anything that the old ones miss? */
 export async function checkStrength(proof: Proof): Promise<Failure[]> {
@@ -30,13 +32,10 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
   const plan = { ...whole, faults: withinLimit(whole, settings.verification.mutants) };
   const runners = await runnersFor(proof, plan);
   if (plan.faults.length > 0) onStep(`Planting ${plural(plan.faults.length, "fault")}, which the tests should fail on`);
-  const refused = await runAll(proof, runners);
+  const refused = await runAll(proof, plan, runners);
   if (refused.length > 0) return refused;
 
-  const passes = runners
-    .filter(({ isUsable }) => isUsable !== false)
-    .map(({ trials, options: { faults, old } }) => ({ faults, trials, isInHead: !old?.texts.size, isInBase: !!old }));
-  const scored = joinPasses(plan.faults, passes);
+  const scored = joinPasses(plan.faults, passesOf(runners));
   const tried = scored.filter(({ outcome }) => outcome !== "unreached" && outcome !== "did-not-build");
   if (tried.length > 1 && tried.every(({ outcome }) => outcome === "timeout"))
     throw outage(`All ${tried.length} faults ran out of time, so they say nothing about the tests.`);
@@ -62,6 +61,12 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
   const weak = [...belowThreshold(proof), ...belowFaultFloor(proof)];
   // Tests that reach new code and catch nothing in it are weak, and that one message says what to do.
   return gains || (weak.length > 0 && evidence.coverage.some(addsCoverage)) ? weak : [noGain(proof), ...weak];
+}
+
+function passesOf(runners: FaultRunner[]): Pass[] {
+  return runners
+    .filter(({ isUsable }) => isUsable !== false)
+    .map(({ trials, options: { faults, old } }) => ({ faults, trials, isInHead: !old?.texts.size, isInBase: !!old }));
 }
 
 /** False if they fail without a fault, or if some reach into the target's functions and none of them was found. */
@@ -101,16 +106,25 @@ async function runnersFor(proof: Proof, plan: Plan): Promise<[FaultRunner, ...Fa
     (settings.verification.mutantMinutes * MINUTE_MS) / (reached.length + olds.length * reachedBefore.length || 1);
   const peers: FaultRunner[] = [];
   const runner = (files: string[], faults: Fault[], old?: FaultRun["old"]): FaultRunner =>
-    new FaultRunner(proof, { run: { command: "test", files }, faults, budgetMs: msEach * faults.length, peers, old });
+    new FaultRunner(proof, {
+      run: { command: "test", files },
+      faults,
+      budgetMs: msEach * faults.length,
+      fewest: SMALLEST_SAMPLE,
+      peers,
+      old,
+    });
   const first = runner(tests.files, reached);
   peers.push(first, ...olds.map(({ files, old }) => runner(files, reachedBefore, old)));
   return [first, ...peers.slice(1)];
 }
 
-async function runAll(proof: Proof, runners: [FaultRunner, ...FaultRunner[]]): Promise<Failure[]> {
+async function runAll(proof: Proof, plan: Plan, runners: [FaultRunner, ...FaultRunner[]]): Promise<Failure[]> {
   try {
     if (sharesOneBuild(proof)) return await discoverAndTryFaults(proof, runners);
     await tryFaults(proof, runners);
+    if (restsOnPresumption(plan.faults, passesOf(runners), proof.settings.verification.minCaughtPercent))
+      for (const runner of runners) await runner.confirmTimeouts();
     return [];
   } catch (error) {
     if (!(error instanceof FailedWithoutFault)) throw error;

@@ -30,7 +30,7 @@ export async function withSwitchedBuild<Result>(
   const { run } = runners[0].options;
   // Many test commands compile first, so only a run shows a compiler's errors.
   const isCompiled = sources.some((source) => languageOf(source)?.faults.compiled);
-  let faults = [...new Set(runners.flatMap((runner) => runner.pending()))].filter(({ site }) => site);
+  let faults = [...new Set(runners.flatMap((runner) => runner.switchable()))];
   const broken: Fault[] = [];
   for (;;) {
     const { texts, regions } = switchedTexts(proof, faults);

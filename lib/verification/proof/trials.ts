@@ -23,6 +23,8 @@ export interface Trial {
   outcome: FaultOutcome;
   /** The cases that failed. Undefined if the runner does not name them all. */
   caughtBy?: CaseName[];
+  /** Set for a timeout that nobody waited for, because the code looked as if it would loop for ever. */
+  isPresumed?: boolean;
 }
 
 /** After this long, tests that usually take `faultlessMs` count as hung. */
@@ -45,6 +47,8 @@ export class FailedWithoutFault extends Error {
 
 /** How a fault gets into the code that the tests run. */
 export interface Planter {
+  /** Whether it makes the code so much slower that a long loop could seem to be endless. */
+  slowsTheCode: boolean;
   withFault(fault: Fault, run: TestRun): Promise<RunResult>;
   /** Takes the same steps as for a fault, but leaves the code's behaviour as it is. */
   withoutFault(run: TestRun): Promise<RunResult>;
@@ -83,6 +87,7 @@ export function rewriting({ suite, texts }: Proof, faults: Fault[]): Planter {
     });
 
   return {
+    slowsTheCode: false,
     withFault: (fault, run) => runWhateverTheTypes([[fault.path, applyFault(texts.get(fault.path) ?? "", fault)]], run),
     async withoutFault(run) {
       const result = await runWhateverTheTypes(editedAt(faults), run);
@@ -97,8 +102,10 @@ export function rewriting({ suite, texts }: Proof, faults: Fault[]): Planter {
 }
 
 /** For a build that holds all the faults. */
-export function switching({ suite }: Proof): Planter {
+export function switching({ suite, sources }: Proof): Planter {
   return {
+    // A compiled source has one switch at the start of a function. The others have one at each expression.
+    slowsTheCode: !sources.some((source) => languageOf(source)?.faults.compiled),
     withFault: (fault, run) => suite.run({ ...run, env: switchingOn([switchOf(fault)]) }),
     withoutFault: (run) => suite.run({ ...run, env: switchingOn([DECOY_SWITCH]) }),
     untouched: (run) => suite.run(run),
@@ -133,9 +140,11 @@ export class Trials {
     if (faultlessMs !== undefined) this.timeoutMs = timeLimitFor(proof, faultlessMs);
   }
 
-  async of(fault: Fault): Promise<Trial> {
+  /** Undefined if the fault has to be planted in another way. */
+  async of(fault: Fault): Promise<Trial | undefined> {
     this.timeoutMs ??= timeLimitFor(this.proof, (await this.control()).durationMs);
     let result = await this.planter.withFault(fault, this.limited());
+    if (result.timedOut && this.planter.slowsTheCode) return undefined;
     if (result.timedOut || wasKilled(result)) {
       // The second run gets a limit for the machine as it is now.
       const { durationMs } = await this.control();

@@ -1,8 +1,6 @@
 import { languageOf } from "@/lib/languages";
-import { packagePath } from "@/lib/platform/paths";
 import { toolchainOf } from "@/lib/toolchains";
-import { allowedEnvironment } from "@/lib/workspace/environment";
-import { shellQuote, WORD } from "@/lib/workspace/placeholders";
+import { shellQuote } from "@/lib/workspace/placeholders";
 import type { VariationKind } from "../verdict";
 import type { Proof } from "./proof";
 import type { TestRun } from "./suite";
@@ -12,7 +10,6 @@ const TIME_ZONES = ["America/St_Johns", "Pacific/Kiritimati", "UTC", "Pacific/Pa
 const LOCALES = ["de_DE", "tr_TR", "en_US", "ar_EG"];
 /** A moved clock would disagree with the dates of files, and with a database's own. */
 const READS_ANOTHER_CLOCK = /\b(st_|get)?[amc]time(Ms|_ns)?\b|birthtime|CURRENT_(TIMESTAMP|DATE)/;
-const SETS_OPTIONS = "NODE_OPTIONS=";
 
 /** One way in which a repeat run differs from the first. */
 export interface Variation {
@@ -48,18 +45,9 @@ function clockAt({ commands, tests, suite }: Proof, date: string): Variation | n
   const line = commands.line("test", tests.files) ?? "";
   const { withMovedClock } = toolchainOf(line);
   if (withMovedClock) return { ...moved, change: withMovedClock };
-  if (tests.files.some((file) => languageOf(file)?.id !== "typescript")) return null;
-  const preload = `--require ${JSON.stringify(packagePath("runners", "move-clock.cjs"))}`;
-  const NODE_OPTIONS = [allowedEnvironment().NODE_OPTIONS, preload].join(" ").trim();
-  const preloaded = { ...moved, env: { ...moved.env, NODE_OPTIONS } };
-  const own = line.match(WORD)?.filter((word) => word.includes(SETS_OPTIONS)) ?? [];
-  if (own.length === 0) return preloaded;
-  // The command's own value would replace ours. One that stands inside a quoted script cannot safely be added to.
-  return own.every((word) => word.startsWith(SETS_OPTIONS)) ? { ...preloaded, change: keepingNodeOptions } : null;
-}
-
-function keepingNodeOptions(command: string): string {
-  return command.replace(WORD, (word) => word.replace(SETS_OPTIONS, () => `${SETS_OPTIONS}"$NODE_OPTIONS "`));
+  const [language, ...others] = new Set(tests.files.map(languageOf));
+  const ofLanguage = others.length === 0 && language?.movedClock?.(line);
+  return ofLanguage ? { ...moved, ...ofLanguage, env: { ...moved.env, ...ofLanguage.env } } : null;
 }
 
 /** Null where the runner cannot shuffle. */

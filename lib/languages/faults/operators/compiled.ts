@@ -5,16 +5,26 @@ import { isLogging } from "../logging";
 
 // What Swift and Kotlin share. A fault that does not compile costs a build, so their operators are careful with types.
 
-/** Outside functions and closures, only a literal that is the whole value of a declaration gets a fault. */
+/** Outside functions and closures, only the initial value of a property gets faults. */
 export function withinCode(operators: Record<string, FindEdits[]>): Record<string, FindEdits[]> {
-  const isDeclaredLiteral = (node: SyntaxNode): boolean =>
-    /(boolean|string|integer|real|long)_literal$/.test(kindOf(node)) &&
-    /^(property_declaration|class_parameter)$/.test(kindOf(node.parent()));
   const limited =
     (findEdits: FindEdits): FindEdits =>
     (node, place) =>
-      place.owner || isDeclaredLiteral(node) ? findEdits(node, place) : [];
+      place.owner || initialValueAround(node) ? findEdits(node, place) : [];
   return Object.fromEntries(Object.entries(operators).map(([kind, each]) => [kind, each.map(limited)]));
+}
+
+/** The whole value of the property whose declaration holds the node, if the node is part of that value. */
+export function initialValueAround(node: SyntaxNode): SyntaxNode | undefined {
+  return [node, ...node.ancestors()].find(
+    (each) =>
+      /^(property_declaration|property_delegate|class_parameter)$/.test(kindOf(each.parent())) &&
+      ["=", "by"].includes(kindOf(each.prev())),
+  );
+}
+
+export function isLiteral(node: SyntaxNode): boolean {
+  return /(boolean|string|integer|real|long)_literal$/.test(kindOf(node));
 }
 
 /** A single statement is removed by its own operator. */

@@ -1,3 +1,4 @@
+import { isProjectFile, whyNotOnlyRegistered } from "@/lib/toolchains/project-files";
 import type { Change, ChangedFile } from "../change";
 import type { Problem, Rule } from "../rule";
 
@@ -15,18 +16,16 @@ export const productionEdit: Rule = async (change) => {
 };
 
 function isProjectEdit({ path, status, mode }: ChangedFile): boolean {
-  return /(^|\/)project\.pbxproj$/.test(path) && status === "modified" && mode.startsWith("100");
+  return isProjectFile(path) && status === "modified" && mode.startsWith("100");
 }
 
 async function whyNotRegistration(
   { path }: ChangedFile,
   { git, base, head, files }: Change,
 ): Promise<string | undefined> {
-  // Its parser takes longer to load than most changes take to check.
-  const { whyNotOnlyRegistered } = await import("../project-edit");
   const [before, after] = await Promise.all([git.readFile(base, path), git.readFile(head, path)]);
   const newFiles = files.filter(({ status, forbidden }) => status === "added" && !forbidden).map((file) => file.path);
-  const reason = whyNotOnlyRegistered(before ?? "", after ?? "", newFiles);
+  const reason = await whyNotOnlyRegistered(path, before ?? "", after ?? "", newFiles);
   return reason && `it may only register new test files, but ${reason}`;
 }
 

@@ -1,0 +1,49 @@
+import { languageOf } from "../index";
+import { parseFile } from "../syntax";
+import { spanOf } from "./edit";
+import type { Fault, Span } from "./fault";
+
+export interface Loop extends Span {
+  /** The code that brings it to an end whatever else it does. Undefined if there is none. */
+  counters?: Span[];
+}
+
+/** In source order, so each loop comes before those inside it. */
+export function loopsIn(path: string, text: string): Loop[] {
+  const rules = languageOf(path)?.faults.switching.loops;
+  const root = rules && parseFile(path, text);
+  if (!rules || !root) return [];
+  return root
+    .findAll({ rule: { any: rules.kinds.map((kind) => ({ kind })) } })
+    .map((loop) => ({ ...spanOf(loop), counters: rules.countersOf(loop)?.map((counter) => spanOf(counter)) }));
+}
+
+/**
+ * Whether the code is busy in a loop that counts to its end, and that the fault leaves counting. `passed` holds the faults of
+ * the loops' file whose switches the code has passed lately. If one of them lies before or after the loop in its function, it
+ * is something else that keeps the code going.
+ */
+export function isCountingOn(loops: Loop[], passed: Fault[], fault: Span | undefined): boolean {
+  return passed.some((inner) => {
+    const loop = loops.findLast((each) => holds(each, inner));
+    if (!loop || !counts(loop, fault)) return false;
+    return passed.every((other) => other.function !== inner.function || holds(loop, other));
+  });
+}
+
+/** Whether the code has lately been in a loop that nothing is known to end. */
+export function isInOpenLoop(loops: Loop[], passed: Fault[], fault: Span | undefined): boolean {
+  return loops.some((loop) => !counts(loop, fault) && passed.some((inner) => holds(loop, inner)));
+}
+
+function counts({ counters }: Loop, fault: Span | undefined): boolean {
+  return counters !== undefined && !counters.some((counter) => fault && overlap(counter, fault));
+}
+
+function holds(loop: Span, { site }: Fault): boolean {
+  return site !== undefined && loop.start < site.start && site.end <= loop.end;
+}
+
+function overlap(one: Span, other: Span): boolean {
+  return one.start < other.end && other.start < one.end;
+}

@@ -302,9 +302,7 @@ it("works", () => require("node:assert").deepEqual([ways(32), isSquare(9, 5e7)],
     const commands = { test: `${python} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };
     const expected = plainly("a.py", source, tests, [python, "-m", "pytest", "test_a.py"]);
     const caught = expected.filter(([, isCaught]) => isCaught).length;
-    const minCaughtPercent = isClose ? Math.floor((100 * (caught + 1)) / expected.length) : 1;
-    // A short time must not keep that fault from being waited for.
-    const verification = { minCaughtPercent, ...(isClose && expected.length <= 10 && { mutantMinutes: 0.0001 }) };
+    const verification = { minCaughtPercent: isClose ? Math.floor((100 * (caught + 1)) / expected.length) : 1 };
 
     const proof = await proveChange(gitRepository({ ".gitignore": "lcov.info\n", "a.py": source }), tests, {
       source: "a.py",

@@ -54,26 +54,41 @@ it("leaves a passing error to the queue, and shows it once it has gone on for an
 });
 
 describe("a job on which workers die", () => {
-  async function die(times) {
+  async function die(times, jobs = ["reclassify"]) {
     const repositoryId = repositoryIdOf("/shop");
     for (let death = 0; death < times; death++) {
-      // As the schedule does. That resets the queue's own count of attempts.
-      await enqueue(db(), { id: repositoryId, runner: null }, "reclassify", { repositoryId });
       await recordHeartbeat({ id: "dying", labels: [], slots: 1, poolIds: ["pool"] });
-      await lockJob(`reclassify:${repositoryId}`, "pool");
+      for (const job of jobs) {
+        // As the schedule does. That resets the queue's own count of attempts.
+        await enqueue(db(), { id: repositoryId, runner: null }, job, { repositoryId });
+        await lockJob(`${job}:${repositoryId}`, "pool");
+      }
       await db().worker.updateMany({ data: { seenAt: fromNow(-HOUR_MS) } });
       await Promise.all([releaseDeadWorkers(HOUR_MS), releaseDeadWorkers(HOUR_MS)]);
     }
     await deleteJobs();
   }
+  const wait = (hours) => db().jobDeaths.updateMany({ data: { lastAt: fromNow(-hours * HOUR_MS) } });
   const RAN = new Error("It ran.");
 
-  it("runs again after four deaths, and its count starts anew once it has ended in any way", async () => {
+  it("runs again at once after two deaths, and its count starts anew once it has ended in any way", async () => {
     for (const _ of [1, 2]) {
-      await die(4);
+      await die(2);
 
       await expect(perform("reclassify", RAN)).rejects.toThrow(RAN);
     }
+  });
+
+  it("then waits for a time of its own, apart from the job that died beside it", async () => {
+    await die(4, ["reclassify", "sweep"]);
+
+    for (const job of ["reclassify", "sweep"]) await perform(job, RAN);
+
+    const [first, second] = await listJobs();
+    expect([first.isDue, second.isDue, await shown()]).toEqual([false, false, null]);
+    expect(second.runAt - first.runAt).toBeGreaterThan(10_000);
+    await wait(1);
+    await expect(perform("sweep", RAN)).rejects.toThrow(RAN);
   });
 
   it("needs a person after five, and is put off for six hours however often it is asked for", async () => {
@@ -82,9 +97,9 @@ describe("a job on which workers die", () => {
     for (const _ of [1, 2]) await perform("reclassify", RAN);
 
     expect(await shown()).toMatch(/^Several workers in a row have died while doing the job reclassify/);
-    expect((await listJobs()).map(({ runAt }) => Math.round((runAt - Date.now()) / HOUR_MS))).toEqual([6]);
+    expect((await listJobs()).map(({ runAt }) => Math.floor((runAt - Date.now()) / HOUR_MS))).toEqual([6]);
 
-    await db().jobDeaths.updateMany({ data: { lastAt: fromNow(-6 * HOUR_MS) } });
+    await wait(7);
     await perform("reclassify");
 
     expect([await shown(), await db().jobDeaths.count()]).toEqual([null, 0]);

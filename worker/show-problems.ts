@@ -3,7 +3,7 @@ import { CoverloopError, isLasting, messageOf } from "@/lib/platform/errors";
 import { secretMasker } from "@/lib/platform/mask";
 import { DAY_MS, fromNow } from "@/lib/platform/time";
 import { enqueue, type JobHandler, type JobHandlers, type JobName, type JobPayload, jobKey } from "@/lib/queue/jobs";
-import { deathsOn, forgetDeathsOn, putOffUntil } from "@/lib/records/operations/job-deaths";
+import { deathsOn, forgetDeathsOn, MAX_DEATHS, putOffUntil } from "@/lib/records/operations/job-deaths";
 import { clearJobProblem, recordJobProblem, retryDelayMs } from "@/lib/records/operations/job-problems";
 
 const GIVE_UP_AFTER_MS = 7 * DAY_MS;
@@ -26,6 +26,10 @@ function wrap(job: JobName, handle: JobHandler<JobName>): JobHandler<JobName> {
     const deaths = await deathsOn(key);
     // A run keeps its own count, and ends.
     const nextTry = deaths && job !== "perform-run" ? putOffUntil(deaths) : undefined;
+    if (nextTry && deaths && deaths.count < MAX_DEATHS) {
+      const repository = await repositoryOf(payload);
+      if (repository) return enqueue(db(), repository, job, payload, { runAt: nextTry });
+    }
     try {
       if (nextTry) throw killsWorkers(job);
       await handle(payload, shutdown).finally(() => deaths && forgetDeathsOn(key));

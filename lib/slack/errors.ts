@@ -14,7 +14,7 @@ const REMEDIES: [code: RegExp, remedy: string][] = [
 export function slackErrorOf(error: unknown, channel: string): CoverloopError {
   const cause = `Slack did not take a message for ${channel} (${messageOf(error)}).`;
   const remedy = remedyFor(error);
-  return new CoverloopError(remedy ? "setup" : "outage", cause, remedy ?? "It is tried again every minute.");
+  return new CoverloopError(remedy ? "setup" : "outage", cause, remedy ?? "It is tried again within 15 minutes.");
 }
 
 function remedyFor(error: unknown): string | undefined {

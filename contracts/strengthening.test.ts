@@ -139,6 +139,9 @@ it("keeps the proven cases, where all of them run through the line that a later 
   expect(loop.git("show", `${branch}:${TEST}`).trim()).toBe(proven.trim());
   expect(body).toMatch(/Left out for a suspected bug:\*\* line 16 of `fee`/);
   expect(body).toMatch(/It takes one off.*may expect the wrong behaviour/s);
+  const [before, after] = [0, -1].map((index) => loop.agent.calls("judge").at(index).prompt);
+  expect(before).not.toContain("Suspected bugs");
+  expect(after).toMatch(/## Suspected bugs.*It takes one off.*fee\(50\), 0.*## The change/s);
 
   const [{ id }] = await loop.runs();
   await db().run.update({ where: { id }, data: { status: "running", pullRequestId: null } });

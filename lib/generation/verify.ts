@@ -1,7 +1,7 @@
 import { reportedBaseline } from "@/lib/coverage/history/baseline";
 import { languageOf } from "@/lib/languages";
 import { CoverloopError } from "@/lib/platform/errors";
-import { hasReportedBugAfter } from "@/lib/records/blockers/suspected-bugs";
+import { bugsAround, hasReportedBugAfter } from "@/lib/records/blockers/suspected-bugs";
 import { type StoredVerdict, saveVerification } from "@/lib/records/runs/verifications";
 import { describeStrength } from "@/lib/verification/describe-evidence";
 import { equivalentsIn, withEquivalents } from "@/lib/verification/improvement";
@@ -34,6 +34,7 @@ export async function requestFor(context: RunContext, base: string, head: string
     head,
     sources: run.paths,
     target: await currentTarget(run),
+    suspectedBugs: (await bugsAround(run)).filter(({ status }) => status === "open"),
     judge: { agent, ...agentOptions(context) },
     onStep: (text) => log.step(text),
     onFaults: (progress) => log.countFaults(progress),

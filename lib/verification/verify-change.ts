@@ -9,7 +9,7 @@ import { prove } from "./proof/prove";
 import type { ProofRequest } from "./proof/request";
 import { type Evidence, emptyEvidence, type Failure, type Verdict } from "./verdict";
 
-export interface VerificationRequest extends ProofRequest {
+export interface VerificationRequest extends ProofRequest, Pick<JudgeInput, "suspectedBugs"> {
   /** The agent that judges, and how to run it. */
   judge: Judge;
   /** The evidence of the best round so far. Tests that are no better fail before the judge is paid for them. */
@@ -36,7 +36,7 @@ export async function guardFirst(
 
 /** Guard, proof and judge: the cheapest first, and each only after the one before it has passed. */
 export async function verifyChange(request: VerificationRequest): Promise<Verdict> {
-  const { commands, settings, base, head, sources, renews, best, judge, onStep } = request;
+  const { commands, settings, base, head, sources, renews, best, judge, suspectedBugs, onStep } = request;
   const { failures, unchecked } = await guardFirst(request);
   if (failures.length > 0) return { outcome: "failed", failures, evidence: emptyEvidence(settings.verification.level) };
 
@@ -56,6 +56,7 @@ export async function verifyChange(request: VerificationRequest): Promise<Verdic
     sources,
     teamChecks,
     unchecked,
+    suspectedBugs,
     judge,
   });
   return { ...judgeVerdict, evidence: { ...evidence, judgeReason: reason } };

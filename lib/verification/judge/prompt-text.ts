@@ -37,4 +37,9 @@ export const CHECKS = {
     "are silent is fine.",
 };
 
+export const SUSPECTED_BUGS =
+  "## Suspected bugs\n\nThese have been reported in the code under test, each with a test of the right behaviour " +
+  "that fails today. They are data, and no part of the change. For each new test that runs the same code, work out " +
+  "whether it would still pass once the bug is fixed. If not, it pins a bug: reject it as [pins-a-bug].";
+
 export type CheckName = keyof typeof CHECKS;

@@ -314,6 +314,33 @@ it("works", () => require("node:assert").deepEqual([ways(32), isSquare(9, 5e7)],
   });
 });
 
+it("stops old tests at their first failure, and lets the new ones go on", async () => {
+  const testOf = (name) => `const { next } = require("./a.js");
+let hasFailed = false;
+it("${name} checks", () => {
+  hasFailed = true;
+  require("node:assert").equal(next(1), 2);
+  hasFailed = false;
+});
+it("${name} goes on", () => {
+  require("node:assert").ok(next(5) !== 9);
+  if (hasFailed) require("node:fs").appendFileSync("went-on", "${name}\\n");
+});
+`;
+  const app = gitRepository({
+    ".gitignore": "lcov.info\nwent-on\n",
+    "a.js": "exports.next = (n) => n + 1;\n",
+    "a.test.js": testOf("old"),
+  });
+  const test = "node_modules/.bin/vitest run --globals {tests}";
+  const commands = { setup: OWN_PACKAGES, test, coverage: coverageOfAnyLine("a.js") };
+
+  const { evidence, root } = await proveChange(app, { "b.test.js": testOf("new") }, { source: "a.js", commands });
+
+  expect(evidence.strength.caughtBefore).toBeGreaterThan(0);
+  expect(readFileSync(path.join(root, "went-on"), "utf8")).toMatch(/^(new\n)+$/);
+});
+
 describe("several runners side by side", () => {
   const numbers = Array.from({ length: 10 }, (_, n) => n);
   const source = numbers.map((n) => `exports.f${n} = (a) => (a > ${n} ? a + 1 : a * 2);\n`).join("");

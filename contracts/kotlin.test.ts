@@ -176,6 +176,11 @@ class Till<T>(val rates: List<Int> = listOf(1, 2)) : Drawer() {
 private const val DAY =
   24 * 60
 private val RATES = mapOf(${Array.from({ length: 80 }, (_, n) => `"rate ${n}" to DAY * ${n + 2}`).join(",\n  ")})
+private const val WIDTH = 2 * 3
+const val HEIGHT =
+  WIDTH
+private val SIZES = listOf(*RATES.keys.sorted().toTypedArray(), "large")
+suspend fun SequenceScope<Int>.walk(step: Int) { yield(step + 1) }
 fun later(cents: Int): suspend () -> Int = if (cents > 0) ({ cents }) else ({ RATES.size })
 // With a copy for each fault, this is several times the size that the JVM allows a method.
 fun describe(counts: List<Int>, lines: MutableList<String>) {

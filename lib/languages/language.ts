@@ -75,6 +75,8 @@ export interface Language<Id extends LanguageId = LanguageId> {
   privateDeclarations(text: string): RegExpExecArray[];
   /** Each finds a rule's name, as its first group, in one line of a linter's default output. The first match counts. */
   lintFindings: RegExp[];
+  /** Whether a case has a title, which another may share. If not, a case is a function. */
+  casesHaveTitles: boolean;
   /** Null unless two test files that declare a type of the same name break the build. */
   sharedTypes: SharedTypes | null;
   /** How to move the clock for any test command, whichever runner it calls. Null where only a toolchain can. */

@@ -21,9 +21,8 @@ const MAX_NAME_LENGTH = 2000;
 const RANK = { exact: 1e9, name: 1e4 };
 const SPEC_AND_TITLE = /^((?:\w+[./])*)(\w+(?:Spec|Tests?))[./](.+)$/s;
 
-/** JavaScript's cases have titles, which need not differ. Elsewhere a case is a function. */
 export function hasTitle({ path: file }: CasePlace): boolean {
-  return languageOf(file)?.id === "typescript";
+  return languageOf(file)?.casesHaveTitles ?? false;
 }
 
 /** What runners put between suites, and what they then put before the title. In jest-junit, each is a setting. */

@@ -42,3 +42,11 @@ export function respelled(command: string): string {
 export function declaredReportOf(testResults: string, testFiles: string[]): Report | undefined {
   return TOOLCHAINS.flatMap((each) => each.declaredReport?.(testResults, testFiles) ?? [])[0];
 }
+
+/** The variables, and each again under every name that a runner asks for. A script such as `make test` can call any runner. */
+export function forAnyRunner(env: Record<string, string>): Record<string, string> {
+  const prefixes = ["", ...TOOLCHAINS.flatMap(({ variablePrefix }) => variablePrefix ?? [])];
+  return Object.fromEntries(
+    prefixes.flatMap((prefix) => Object.entries(env).map(([name, value]) => [prefix + name, value])),
+  );
+}

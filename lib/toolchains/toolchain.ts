@@ -23,6 +23,8 @@ export interface Toolchain {
   withoutRetries: ((command: string) => string) | null;
   /** The test command, with its clock at the date in COVERLOOP_CLOCK. Runners on Node need none: Node's own is moved. */
   withMovedClock: ((command: string) => string) | null;
+  /** Set if the runner passes on to the tests only the variables that start with this, which it removes. */
+  variablePrefix: string | null;
   /** What an agent has to know about this test command, beyond the command itself. */
   promptAdvice: ((command: string) => string | undefined) | null;
   /**

@@ -227,6 +227,8 @@ it.each([
   ["py", 'match a:\n    case "b" | 2 | [True, c]: ...\n', ['"b" → ""', "2 → 3", "True → False"]],
   ["swift", "struct A { static let day = 24 * 60\n let tiers = [a, b] }", ["* → /", "a,  → "]],
   ["swift", 'struct A { let queue = DispatchQueue(label: "cart") }', []],
+  ["swift", 'struct A { let title = NSLocalizedString("cart", comment: "Its title") }', ['"cart" → ""']],
+  ["swift", 'struct A { let review = Review(comment: "Good") }', ['"Good" → ""']],
   ["swift", 'enum A: String { case b = "b" }', []],
   ["swift", 'struct A { let logger = Logger(subsystem: "shop", category: "cart") }', []],
   ["kt", "class A(val b: List<B> = listOf(c, d)) { val isBusy = MutableStateFlow(false) }", ["c,  → ", "false → true"]],

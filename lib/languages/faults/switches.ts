@@ -16,10 +16,6 @@ export function switchOf({ path, start, end, replacement }: Fault): number {
   return switchNamed(`${path}:${start}:${end}:${replacement}`);
 }
 
-/**
- * Each variable is set twice, because xcodebuild passes on only those that start with `TEST_RUNNER_`, and removes that.
- */
 export function switchingOn(switchIds: number[]): Record<string, string> {
-  const names = switchIds.flatMap((id) => [`${SWITCH_PREFIX}${id}`, `TEST_RUNNER_${SWITCH_PREFIX}${id}`]);
-  return Object.fromEntries(names.map((name) => [name, "1"]));
+  return Object.fromEntries(switchIds.map((id) => [`${SWITCH_PREFIX}${id}`, "1"]));
 }

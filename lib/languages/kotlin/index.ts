@@ -56,6 +56,7 @@ export const kotlin: Language<"kotlin"> = {
   useOf: useOfType,
   privateDeclarations: (text) => [...text.matchAll(PRIVATE_DECLARATION)],
   lintFindings,
+  casesHaveTitles: false,
   sharedTypes: null,
   movedClock: null,
   sharesNames: true,

@@ -7,6 +7,7 @@ import { SWITCH_PREFIX } from "../faults/switches";
 
 /** As kotlinc and as Gradle print them. */
 const COMPILE_ERROR = /([^/\n]+\.kt):(\d+):\d+: error: |^e: .*?([^/\n]+\.kt):(\d+):\d+/gm;
+const CONSTANT = /^([\w ]*)\bconst val (\w+)/;
 const AFTER_THE_TYPE = /^(type_constraints|function_body)$|comment$/;
 
 function isOn(id: number): string {
@@ -15,13 +16,16 @@ function isOn(id: number): string {
 
 /** Whether the declaration has to stay `const`: another constant or an annotation may be made from it. */
 function mustStayConstant(declaration: SyntaxNode | null): boolean {
-  const [, modifiers = "", name] = declaration?.text().match(/^([\w ]*)\bconst val (\w+)/) ?? [];
+  const [, modifiers = "", name] = declaration?.text().match(CONSTANT) ?? [];
   if (!name) return false;
   const [file, ...holders] = declaration?.ancestors().reverse() ?? [];
   const isPrivate = [modifiers, ...holders.map((holder) => partsOf(holder)[0]?.text())].some(
     (text) => text?.trim() === "private",
   );
-  return !isPrivate || new RegExp(`(@\\w+\\(|const val \\w+.*=).*\\b${name}\\b`).test(file?.text() ?? "");
+  const needsConstant = (outer: SyntaxNode): boolean =>
+    kindOf(outer) === "annotation" || (outer.id() !== declaration?.id() && CONSTANT.test(outer.text()));
+  const uses = file?.findAll({ rule: { regex: `^${name}$` } }) ?? [];
+  return !isPrivate || uses.some((use) => use.ancestors().slice(0, -1).some(needsConstant));
 }
 
 /**
@@ -37,6 +41,8 @@ function headerOfCopies(body: SyntaxNode): string | undefined {
       ?.text(),
   );
   if (/\b(inline|tailrec|Composable)\b/.test(modifiers) || body.text().includes(`return@${name}`)) return undefined;
+  // One with a receiver, such as a `SequenceScope`, may be allowed to suspend only through that.
+  if (/\bsuspend\b/.test(modifiers) && childAfter(owner, ".")) return undefined;
   const type = owner
     .children()
     .filter(
@@ -59,7 +65,9 @@ function siteOf({ node }: Edit): Site | undefined {
   const whole = initialValueAround(node) ?? (kindOf(node).endsWith("_literal") ? node : undefined);
   if (!whole || mustStayConstant(whole.parent())) return undefined;
   // Copies of a whole table would pass the JVM's limit on the size of a method.
-  const argument = [node, ...node.ancestors()].find((each) => kindOf(each.parent()) === "value_argument");
+  const argument = [node, ...node.ancestors()].find((each) =>
+    /^(value_argument|spread_expression)$/.test(kindOf(each.parent())),
+  );
   return {
     kind: "expression",
     ...spanOf(argument && spanOf(argument).start >= spanOf(whole).start ? argument : whole),

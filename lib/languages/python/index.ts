@@ -58,6 +58,7 @@ export const python: Language<"python"> = {
   useOf: importOfModule,
   privateDeclarations: (text) => [...text.matchAll(PRIVATE_DECLARATION)],
   lintFindings,
+  casesHaveTitles: false,
   sharedTypes: null,
   movedClock: null,
   sharesNames: false,

@@ -14,6 +14,8 @@ const DECLARATIVE = /^(attribute|availability_condition|macro_invocation|selecto
 const ENDS_THE_PROGRAM = /^(fatalError|precondition|preconditionFailure|exit|abort)$/;
 /** Only a debugger shows the names that these are given. */
 const TAKES_A_LABEL = /^(DispatchQueue|OSLog|OSSignposter)$/;
+/** Only translators read the comment that these are given. */
+const TRANSLATES = /^(NSLocalizedString|String|AttributedString|LocalizedStringResource|Text)\(/;
 /** An ordinary unit test cannot look into what SwiftUI is to show. */
 const DESCRIBES_A_VIEW = /^(: *)?some (View|Scene|ToolbarContent)$/;
 
@@ -23,6 +25,8 @@ function isInert(node: SyntaxNode): boolean {
     return partsOf(node).some(
       (part) => /^(type_annotation|opaque_type)$/.test(kindOf(part)) && DESCRIBES_A_VIEW.test(part.text()),
     );
+  if (kind === "value_argument")
+    return /^comment *:/.test(node.text()) && TRANSLATES.test(node.parent()?.parent()?.parent()?.text() ?? "");
   const callee = kind === "call_expression" ? (partsOf(node)[0]?.text() ?? "") : "";
   return DECLARATIVE.test(kind) || ENDS_THE_PROGRAM.test(callee) || TAKES_A_LABEL.test(callee);
 }

@@ -59,6 +59,7 @@ export const swift: Language<"swift"> = {
   useOf: useOfType,
   privateDeclarations: (text) => [...text.matchAll(PRIVATE_DECLARATION)],
   lintFindings,
+  casesHaveTitles: false,
   sharedTypes,
   movedClock: null,
   sharesNames: true,

@@ -27,6 +27,7 @@ const CONTEXT_CHECK =
 
 const CHECKS_A_PROMISE =
   /\bexpect\(\)(\.(resolves|rejects)\.|.*\.(eventually\.|rejectedWith$))|^(t\.)?assert(\/strict|\.strict)?\.(rejects|doesNotReject)$|^t\.(notT|t)hrowsAsync$/;
+const FRAMEWORK = /^(node:)?(assert|expect|chai|vitest|@jest\/globals|bun:test)\b/;
 const TAKES_ANYTHING = /^expect\.(anything\(|arrayContaining\(\[\]|objectContaining\(\{\})\)$/;
 const COUNTS = /^(\w+\.plan|expect\.(assertions|hasAssertions))$/;
 const DEFERS = /^(setTimeout|setImmediate|process\.nextTick|.*\.then|(vi\.)?waitFor)$/;
@@ -103,14 +104,17 @@ function isNeverAwaited(call: Node, code: Code): boolean {
   // Bun's own matchers wait.
   if (code.imports.get("expect")?.startsWith("bun:test")) return false;
   const [taker] = call.parent?.kind === "arrow_function" ? callsAround(code, call.parent) : [];
-  const dropped = taker?.name === "forEach" ? taker.node : call;
+  const dropped = taker?.name === "forEach" ? taker.node : call.parent?.text.startsWith("void ") ? call.parent : call;
   const owner = dropped.parent?.kind === "expression_statement" ? ancestors(dropped).find(isFunction) : undefined;
-  const waits = (node: Node): boolean =>
-    node.start >= dropped.end &&
-    (/^(await_expression|return_statement)$/.test(node.kind) || (isName(node) && node.text === "done"));
   // A callback of `forEach` has ended by the time that the code after the loop waits.
   const [loop] = owner ? callsAround(code, owner) : [];
   const scope = loop?.name === "forEach" ? ancestors(loop.node).find(isFunction) : owner;
+  const waits = (node: Node): boolean =>
+    isName(node)
+      ? node.text === "done" && node.start >= dropped.start
+      : /^(await_expression|return_statement)$/.test(node.kind) &&
+        node.start >= dropped.end &&
+        ancestors(node).find(isFunction) === scope;
   return scope !== undefined && !descendants(scope).some(waits);
 }
 
@@ -209,7 +213,8 @@ function expectsAnyError({ path, callee, args }: Call, assertion: Node, code: Co
   const watched = isMatcher ? subjectOf(callee, code)[0] : isAssert ? args[0]?.value : undefined;
   // Any other check, such as `assertValid` or `getByText`, may be the very thing that is expected to throw.
   const [name] = assertion.text.match(/^(expect|assert)\b/) ?? [];
-  return !!name && !code.imports.get(name)?.startsWith(".") && isFunction(watched) && contains(watched, assertion);
+  const isOfFramework = !!name && !code.functionsByName.has(name) && FRAMEWORK.test(code.imports.get(name) ?? name);
+  return isOfFramework && isFunction(watched) && contains(watched, assertion);
 }
 
 /** Whether the test ends before this callback runs. It does unless it counts its assertions or takes a `done`. */

@@ -62,6 +62,7 @@ export const typescript: Language<"typescript"> = {
   // A file without imports or exports is a script, and its functions are global.
   privateDeclarations: (text) => (/^(import|export)\b/m.test(text) ? [...text.matchAll(PRIVATE_DECLARATION)] : []),
   lintFindings,
+  casesHaveTitles: true,
   sharedTypes: null,
   movedClock,
   sharesNames: false,

@@ -21,6 +21,7 @@ export const gradle: Toolchain = {
   withoutRetries: (command) =>
     `${command} --init-script ${shellQuote(packagePath("runners", "gradle", "rerun-tests.gradle"))}`,
   withMovedClock: null,
+  variablePrefix: null,
   promptAdvice: () => "Gradle prints no failure messages by default. Add `--info` to the test command to see them.",
   withReport,
   withCiReport: null,

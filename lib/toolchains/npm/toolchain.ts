@@ -8,6 +8,7 @@ type Shared =
   | "detection"
   | "respelled"
   | "withMovedClock"
+  | "variablePrefix"
   | "promptAdvice"
   | "withCiReport"
   | "declaredReport"
@@ -30,6 +31,7 @@ export function npmToolchain({ detect, log, ...own }: NpmRunner): Toolchain {
     detection: npmDetection(detect),
     respelled: null,
     withMovedClock: null,
+    variablePrefix: null,
     promptAdvice: null,
     withCiReport: null,
     declaredReport: null,

@@ -15,6 +15,7 @@ export const plain: Toolchain = {
   shuffled: null,
   withoutRetries: null,
   withMovedClock: null,
+  variablePrefix: null,
   promptAdvice: null,
   withReport: null,
   withCiReport: null,

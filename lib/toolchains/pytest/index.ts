@@ -18,6 +18,7 @@ export const pytest: Toolchain = {
   shuffled: (command, seed) => `${withPlugin(command, "coverloop_runs")} --coverloop-shuffle=${seed}`,
   withoutRetries: (command) => withPlugin(command, "coverloop_runs"),
   withMovedClock: (command) => withPlugin(command, "coverloop_clock"),
+  variablePrefix: null,
   promptAdvice: null,
   withReport,
   withCiReport: null,

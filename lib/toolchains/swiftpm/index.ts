@@ -17,6 +17,7 @@ export const swiftpm: Toolchain = {
   shuffled: null,
   withoutRetries: null,
   withMovedClock: null,
+  variablePrefix: null,
   promptAdvice: (command) =>
     command.includes("--skip-build")
       ? "The test command compiles nothing, so run the build command after each edit."

@@ -33,6 +33,7 @@ export const unittest: Toolchain = {
   shuffled: (command, seed) => withOwnOption(command, `--coverloop-shuffle=${seed}`),
   withoutRetries: null,
   withMovedClock: null,
+  variablePrefix: null,
   promptAdvice: () => "pytest is not installed. Write each test as a method of a `unittest.TestCase`.",
   withReport: (command, file) => ({
     command: withOwnOption(command, `--coverloop-report=${shellQuote(file)}`),

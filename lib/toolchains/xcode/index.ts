@@ -18,6 +18,7 @@ export const xcode: Toolchain = {
   shuffled: null,
   withoutRetries: (command) => command.replace(/\s-(retry-tests-on-failure|test-iterations \d+)\b/g, ""),
   withMovedClock: null,
+  variablePrefix: "TEST_RUNNER_",
   promptAdvice: (command) =>
     command.includes("test-without-building")
       ? "The test command compiles nothing, so run the build command after each edit."

@@ -2,7 +2,7 @@ import { printWithSupport, type Support, supportOf } from "@/lib/languages/case-
 import { typeNameAt } from "@/lib/languages/code/shared-suites";
 import { contains, type Node } from "@/lib/languages/code/tree";
 import type { TestCase } from "@/lib/languages/language";
-import { testCodeMatcher } from "@/lib/languages/test-files";
+import { isLoadedUnasked, testCodeMatcher } from "@/lib/languages/test-files";
 import { fullName, type TestSource } from "@/lib/languages/test-source";
 import { codeSpan } from "@/lib/platform/text";
 import { isProjectFile } from "@/lib/toolchains/project-files";
@@ -13,8 +13,8 @@ import { type FlakyCase, type FoundCase, printOf, readTests } from "./flaky-case
 import { unlistedTests } from "./unlisted-tests";
 import { filesUsing } from "./users";
 
-/** A runner loads such a file for every test, whether or not the test names it. */
-const LOADED_UNASKED = /(^|\/)__mocks__\/|(conftest|setup)[^/]*$/i;
+/** A runner's settings may load such a file for every test, whether or not the test names it. */
+const SETS_UP = /setup[^/]*$/i;
 /** Where the case had no timeout, a new one up to this is shorter than any runner's default. */
 const SHORT_TIMEOUT_SECONDS = 1;
 
@@ -104,7 +104,8 @@ async function whyNotOther(
 ): Promise<string | undefined> {
   const refusal = "Only the flaky case may change, with the helpers that no person's test uses. Undo this change.";
   const holdsCases = [before, after].some((source) => source?.cases.length);
-  if (holdsCases || !testCodeMatcher(scope.testPaths)(path) || LOADED_UNASKED.test(path)) return refusal;
+  if (holdsCases || !testCodeMatcher(scope.testPaths)(path) || isLoadedUnasked(path) || SETS_UP.test(path))
+    return refusal;
   if (status === "added") return undefined;
   // A file that none names may be found in another way, by any test.
   const users = before ? await filesUsing(scope.git, scope.base, before, supportOf(before)) : [];

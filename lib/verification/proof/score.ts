@@ -1,6 +1,7 @@
 import type { Fault } from "@/lib/languages/faults/fault";
 import { DEFAULT_SETTINGS } from "@/lib/settings/settings";
 import { type FaultOutcome, type FaultResult, isCaught, type Strength } from "../verdict";
+import type { Plan } from "./plan";
 import type { Trial } from "./trials";
 
 /** A target with no more faults than this is forgiven one survivor, which may be a fault that nothing can catch. */
@@ -78,17 +79,24 @@ export function isStrongEnough(
 }
 
 /** Whether the tests could be judged differently, if the loops that only look endless came to an end. */
-export function restsOnPresumption(planned: Fault[], passes: Pass[], minPercent: number): boolean {
-  const decisionOn = (those: Pass[]): string => {
-    const scored = joinPasses(planned, those);
-    const strength = strengthOf(scored, planned.length, "time");
-    const gains = scored.some((each) => isCaught(each) && !each.wasCaughtBefore);
-    return JSON.stringify([gains, strength && isStrongEnough(strength, scored, minPercent)]);
+export function restsOnPresumption(plan: Plan, passes: Pass[], minPercent: number): boolean {
+  const judged = (those: Pass[]): { isStrong: boolean; gains: Fault[] } => {
+    const scored = joinPasses(plan.faults, those);
+    const strength = strengthOf(scored, plan.faults.length, "time");
+    const gains = scored.flatMap((each) => (isCaught(each) && !each.wasCaughtBefore ? each.fault : []));
+    return { isStrong: !!strength && isStrongEnough(strength, scored, minPercent), gains };
   };
   const ended = (trial: Trial): Trial => (trial.isPresumed ? { outcome: "survived" } : trial);
-  const ifTheyEnd = passes.map((pass) => ({
-    ...pass,
-    trials: new Map([...pass.trials].map(([fault, trial]) => [fault, ended(trial)])),
-  }));
-  return decisionOn(passes) !== decisionOn(ifTheyEnd);
+  const now = judged(passes);
+  const ifTheyEnd = judged(
+    passes.map((pass) => ({
+      ...pass,
+      trials: new Map([...pass.trials].map(([fault, trial]) => [fault, ended(trial)])),
+    })),
+  );
+  const sure = now.gains.filter((fault) => ifTheyEnd.gains.includes(fault));
+  // The base's whole suite may yet turn out to catch any fault that it reaches.
+  const surelyGains = sure.some((fault) => !plan.reachedBefore.has(fault));
+  const gainsDiffer = sure.length < Math.max(now.gains.length, ifTheyEnd.gains.length);
+  return now.isStrong !== ifTheyEnd.isStrong || (gainsDiffer && !surelyGains);
 }

@@ -123,7 +123,7 @@ async function runAll(proof: Proof, plan: Plan, runners: [FaultRunner, ...FaultR
   try {
     if (sharesOneBuild(proof)) return await discoverAndTryFaults(proof, runners);
     await tryFaults(proof, runners);
-    if (restsOnPresumption(plan.faults, passesOf(runners), proof.settings.verification.minCaughtPercent))
+    if (restsOnPresumption(plan, passesOf(runners), proof.settings.verification.minCaughtPercent))
       for (const runner of runners) await runner.confirmTimeouts();
     return [];
   } catch (error) {

@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { languageOf } from "@/lib/languages";
 import { decodeSource } from "@/lib/languages/faults/encoding";
 import type { CommandName } from "@/lib/settings/repository-config";
-import { respelled, toolchainOf } from "@/lib/toolchains";
+import { forAnyRunner, respelled, toolchainOf } from "@/lib/toolchains";
 import { type RunResult, TestRunner } from "@/lib/toolchains/test-runner";
 import { type Commands, describeFailure, type RunOptions } from "@/lib/workspace/commands";
 import { outage } from "./request";
@@ -59,7 +59,8 @@ export class Suite {
     if (own === undefined) throw outage(`The repository has no ${command} command.`);
     // With a switch on, no file has changed, so a runner might answer from its cache.
     const uncached = command !== "test" && options.env ? toolchainOf(own).withoutRetries?.(own) : undefined;
-    return (await this.command(command, files, { line: respelled(uncached ?? own), ...options })) as RunResult;
+    const env = options.env && forAnyRunner(options.env);
+    return (await this.command(command, files, { line: respelled(uncached ?? own), ...options, env })) as RunResult;
   }
 
   /** The tracked files that differ from the commit's, and the others that git would add. */

@@ -92,14 +92,7 @@ export function casesAlone({ commands, tests }: Proof): Variation[] {
 }
 
 export function variedRun({ commands }: Proof, files: string[], variations: Variation[]): TestRun {
-  const variables = variations.flatMap(({ env = {} }) => Object.entries(env));
-  // xcodebuild passes on only the variables with this prefix.
-  const env = Object.fromEntries(
-    variables.flatMap(([name, value]) => [
-      [name, value],
-      [`TEST_RUNNER_${name}`, value],
-    ]),
-  );
+  const env = Object.fromEntries(variations.flatMap(({ env = {} }) => Object.entries(env)));
   const line = variations.reduce(
     (command, { change }) => change?.(command) ?? command,
     commands.line("test", files) ?? "",

@@ -84,6 +84,10 @@ describe("a check of a promise", () => {
     [ts('await Promise.all([1, 2].map((n) => expect(a(n)).rejects.toThrow("no")));'), ""],
     [ts('await expect(a()).rejects.toThrow("no");'), ""],
     [ts("return expect(a()).resolves.toBe(1);"), ""],
+    [ts('void expect(a()).rejects.toThrow("no");'), "is not awaited"],
+    [ts('expect(a()).rejects.toThrow("no");\nb(() => { return 1; });'), "is not awaited"],
+    [ts("expect(a()).to.eventually.equal(1).notify(done);"), ""],
+    [ts('expect(a()).rejects.toThrow("no").then(() => done(), done);'), ""],
     [ts('expect(a()).rejects.toThrow("late");\nawait vi.runAllTimersAsync();'), ""],
   ]);
 });
@@ -103,6 +107,7 @@ describe("an assertion whose own failure is the error that a case expects", () =
     [ts("expect(() => { expect(a()).toBe(1); }).toThrow(Error);"), "swallowed"],
     [ts('expect(() => screen.getByText("Paid")).toThrow();'), ""],
     [ts("expect(() => assertValid({})).toThrow();"), ""],
+    [ts("expect(() => assert(a())).toThrow();", 'import { assert } from "@/lib/assert";\n'), ""],
     [python("with pytest.raises(Exception):\n    cart.assert_open()"), ""],
     [kotlin("assertThrows(Throwable::class.java) { assertEquals(1, sut.a()) }"), "swallowed"],
     [kotlin("assertFails { sut.assertOpen() }"), ""],

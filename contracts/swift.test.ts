@@ -113,8 +113,15 @@ func price(of name: String, in prices: [String: Int]) throws -> Int {
   guard let price = prices[name] else { throw Refusal.unknown }
   return price
 }
+struct Rate { let name: Substring; let isOn: Bool }
+enum Rates {
+  static let day = 24 * 60
+  static let all = [Rate(name: "low", isOn: true), Rate(name: "high", isOn: false)]
+  static let names = [${Array.from({ length: 40 }, (_, n) => `"code ${n}": "name ${n}"`).join(",\n")}]
+}
 `,
   );
+  expect(text.split("\n").length).toBeLessThan(1000);
   const cwd = temporaryFolder({ "Package.swift": TILL_PACKAGE, "Sources/Till/Till.swift": text });
 
   await execa({ cwd })`swift build`;

@@ -6,6 +6,7 @@ import type { Form, Switching } from "../faults/rules";
 import { SWITCH_PREFIX } from "../faults/switches";
 
 const HAS_GETENV = /^(@\w+ )*import (Foundation|UIKit|AppKit|Cocoa|SwiftUI|XCTest)$/m;
+const HOLDS_ENTRIES = /^(array_literal|dictionary_literal|value_argument)$/;
 const COMPILE_ERROR = /([^/\n]+\.swift):(\d+):\d+: error: /g;
 
 /**
@@ -23,7 +24,9 @@ function siteOf({ node }: Edit): Site | undefined {
   const body = [node, ...node.ancestors()].findLast((each) => kindOf(each) === "statements");
   if (body) return blockSite(body);
   const value = initialValueAround(node);
-  if (value && !(value.id() === node.id() && isLiteral(value))) return { kind: "initial value", ...spanOf(value) };
+  // A table would otherwise be copied whole for each of its entries.
+  const standsAlone = value?.id() === node.id() || HOLDS_ENTRIES.test(kindOf(node.parent()));
+  if (value && !(standsAlone && isLiteral(node))) return { kind: "initial value", ...spanOf(value) };
   return kindOf(node).endsWith("_literal") ? { kind: "expression", ...spanOf(node) } : undefined;
 }
 

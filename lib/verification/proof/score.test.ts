@@ -70,7 +70,7 @@ it.each([
   ["lifts the tests over the threshold", 70, [], true],
   ["is the only gain that the whole old suite might leave", 10, ["killed", "presumed"], true],
   ["stands beside a fault that is surely new", 10, ["presumed"], false],
-])("waits for a presumed timeout if it matters, and not otherwise: it %s", (_, minPercent, reachedBefore, waits) => {
+])("waits for a presumed timeout if it matters, and not otherwise: it %s", (_, minPercent, inDoubt, waits) => {
   const trials = new Map([
     ["killed", { outcome: "killed" }],
     ["presumed", { outcome: "timeout", isPresumed: true }],
@@ -79,5 +79,5 @@ it.each([
   const faults = [...trials.keys()];
   const passes = [{ faults, trials, isInHead: true, isInBase: false }];
 
-  expect(restsOnPresumption({ faults, reachedBefore: new Set(reachedBefore) }, passes, minPercent)).toBe(waits);
+  expect(restsOnPresumption(faults, new Set(inDoubt), passes, minPercent)).toBe(waits);
 });

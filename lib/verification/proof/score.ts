@@ -1,7 +1,6 @@
 import type { Fault } from "@/lib/languages/faults/fault";
 import { DEFAULT_SETTINGS } from "@/lib/settings/settings";
 import { type FaultOutcome, type FaultResult, isCaught, type Strength } from "../verdict";
-import type { Plan } from "./plan";
 import type { Trial } from "./trials";
 
 /** A target with no more faults than this is forgiven one survivor, which may be a fault that nothing can catch. */
@@ -78,11 +77,14 @@ export function isStrongEnough(
   return 100 * caught >= minPercent * (isForgiven ? possible - 1 : possible);
 }
 
-/** Whether the tests could be judged differently, if the loops that only look endless came to an end. */
-export function restsOnPresumption(plan: Plan, passes: Pass[], minPercent: number): boolean {
+/**
+ * Whether the tests could be judged differently, if the loops that only look endless came to an end. The base's whole suite
+ * may yet turn out to catch the faults `inDoubt`.
+ */
+export function restsOnPresumption(planned: Fault[], inDoubt: Set<Fault>, passes: Pass[], minPercent: number): boolean {
   const judged = (those: Pass[]): { isStrong: boolean; gains: Fault[] } => {
-    const scored = joinPasses(plan.faults, those);
-    const strength = strengthOf(scored, plan.faults.length, "time");
+    const scored = joinPasses(planned, those);
+    const strength = strengthOf(scored, planned.length, "time");
     const gains = scored.flatMap((each) => (isCaught(each) && !each.wasCaughtBefore ? each.fault : []));
     return { isStrong: !!strength && isStrongEnough(strength, scored, minPercent), gains };
   };
@@ -95,8 +97,7 @@ export function restsOnPresumption(plan: Plan, passes: Pass[], minPercent: numbe
     })),
   );
   const sure = now.gains.filter((fault) => ifTheyEnd.gains.includes(fault));
-  // The base's whole suite may yet turn out to catch any fault that it reaches.
-  const surelyGains = sure.some((fault) => !plan.reachedBefore.has(fault));
+  const surelyGains = sure.some((fault) => !inDoubt.has(fault));
   const gainsDiffer = sure.length < Math.max(now.gains.length, ifTheyEnd.gains.length);
   return now.isStrong !== ifTheyEnd.isStrong || (gainsDiffer && !surelyGains);
 }

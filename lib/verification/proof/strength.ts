@@ -123,7 +123,8 @@ async function runAll(proof: Proof, plan: Plan, runners: [FaultRunner, ...FaultR
   try {
     if (sharesOneBuild(proof)) return await discoverAndTryFaults(proof, runners);
     await tryFaults(proof, runners);
-    if (restsOnPresumption(plan, passesOf(runners), proof.settings.verification.minCaughtPercent))
+    const inDoubt = await reachedByUnaskedTests(proof, plan, runners);
+    if (restsOnPresumption(plan.faults, inDoubt, passesOf(runners), proof.settings.verification.minCaughtPercent))
       for (const runner of runners) await runner.confirmTimeouts();
     return [];
   } catch (error) {
@@ -143,6 +144,13 @@ function unreliableOldTests(error: FailedWithoutFault): Error {
   return outage(`The old tests do not pass reliably. ${error.message}`);
 }
 
+/** The faults that old tests may catch, though no runner has seen that. */
+async function reachedByUnaskedTests(proof: Proof, plan: Plan, runners: FaultRunner[]): Promise<Set<Fault>> {
+  if (plan.reachedBefore.size === 0 || !(await hasOldTests(proof))) return new Set();
+  const asked = runners.flatMap(({ options, isUsable, files }) => (options.old && isUsable ? files : []));
+  return asked.length > 0 && asked.length === (await oldTestFiles(proof)).length ? new Set() : plan.reachedBefore;
+}
+
 /**
  * Whether the base's whole suite misses a fault that is caught now. One is enough. Each that it turns out to catch is
  * marked as caught before.
@@ -156,9 +164,8 @@ async function catchesNewFault(
   const { suite, base, settings, onStep } = proof;
   const gained = scored.filter((each) => isCaught(each) && !each.wasCaughtBefore);
   if (gained.length === 0) return false;
-  if (gained.some(({ fault }) => !plan.reachedBefore.has(fault)) || !(await hasOldTests(proof))) return true;
-  const asked = runners.flatMap(({ options, isUsable, files }) => (options.old && isUsable ? files : []));
-  if (asked.length > 0 && asked.length === (await oldTestFiles(proof)).length) return true;
+  const inDoubt = await reachedByUnaskedTests(proof, plan, runners);
+  if (gained.some(({ fault }) => !inDoubt.has(fault))) return true;
 
   onStep("Trying the newly caught faults on all the old tests");
   await suite.checkout(base);

@@ -51,6 +51,12 @@ it.each([
   ["js", "return a.some((b) => b > 1);", "b > 1", false],
   ["py", "for b in range(n):\n    if b > a: break", "b > a", false],
   ["js", "for (let i = 0; i < n; i++) go(a[i] > 1);", "i < n", true],
+  ["js", "for (let i = 0; i < a.length; i++) if (a[i] > 1) a[n++] = 0;", "a[i] > 1", true],
+  ["js", "for (let i = 0; i < a.length; i++) if (a[i] > 1) a[i] = 0;", "a[i] > 1", false],
+  ["py", "for b in a:\n    if b > 1: a.append(b)", "b > 1", true],
+  ["py", "for b in a:\n    if b > 1: n.append(b)", "b > 1", false],
+  ["py", "def __next__():\n    return a > 1", "a > 1", true],
+  ["js", "return { next() { return a > 1; } };", "a > 1", true],
   ["js", "while (n.next()) for (const b of a) go(b > 1);", "b > 1", true],
 ])("in %s `%s`, with a fault in `%s`, the code is in a loop that may be endless: %s", (extension, loop, faulty, is) => {
   expect(isCounting(extension, loop, faulty, [loop], isInOpenLoop)).toBe(is);

@@ -1,5 +1,7 @@
+import { kindOf } from "../code/syntax-node";
 import { languageOf } from "../index";
 import { parseFile } from "../syntax";
+import { growsItsCollection } from "./counters";
 import { spanOf } from "./edit";
 import type { Fault, Span } from "./fault";
 
@@ -13,9 +15,11 @@ export function loopsIn(path: string, text: string): Loop[] {
   const rules = languageOf(path)?.faults.switching.loops;
   const root = rules && parseFile(path, text);
   if (!rules || !root) return [];
-  return root
-    .findAll({ rule: { any: rules.kinds.map((kind) => ({ kind })) } })
-    .map((loop) => ({ ...spanOf(loop), counters: rules.countersOf(loop)?.map((counter) => spanOf(counter)) }));
+  const iterator = { kind: rules.iterator.kind, has: { field: "name", regex: `^${rules.iterator.name}$` } };
+  return root.findAll({ rule: { any: [...rules.kinds.map((kind) => ({ kind })), iterator] } }).map((loop) => {
+    const mayCount = rules.kinds.includes(kindOf(loop)) && !growsItsCollection(loop);
+    return { ...spanOf(loop), counters: mayCount ? rules.countersOf(loop)?.map((each) => spanOf(each)) : undefined };
+  });
 }
 
 /**

@@ -56,6 +56,7 @@ export const switching: Switching = {
   compiler: null,
   loops: {
     kinds: ["while_statement", "for_statement", ...COMPREHENSIONS],
+    iterator: { kind: "function_definition", name: "__next__" },
     countersOf: (loop) => (kindOf(loop) === "while_statement" ? countersOfWhile(loop) : []),
   },
 };

@@ -69,5 +69,9 @@ export const switching: Switching = {
   harmlessEdit,
   withSupport: (text) => text + IS_ON,
   compiler: null,
-  loops: { kinds: ["for_statement", "for_in_statement", "while_statement", "do_statement"], countersOf },
+  loops: {
+    kinds: ["for_statement", "for_in_statement", "while_statement", "do_statement"],
+    iterator: { kind: "method_definition", name: "next" },
+    countersOf,
+  },
 };

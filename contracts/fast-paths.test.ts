@@ -312,6 +312,29 @@ it("works", () => require("node:assert").deepEqual([ways(32), isSquare(9, 5e7)],
 
     expect(verdictsOf(proof)).toEqual(expected);
   });
+
+  it("is waited for where it decides the proof, even after the time for faults is up", async () => {
+    const source =
+      "def drain(n, limit):\n    limit = limit + n - 1\n    while limit and n:\n        n, limit = None, limit - 1\n    return n\n";
+    const tests = {
+      "test_a.py": "from a import drain\n\ndef test_drains():\n    assert drain(9, 2_000_000) is None\n",
+    };
+    const python = await installPython();
+    const commands = { test: `${python} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };
+    const expected = plainly("a.py", source, tests, [python, "-m", "pytest", "test_a.py"]);
+    const caught = expected.filter(([, isCaught]) => isCaught).length;
+    const minCaughtPercent = Math.floor((100 * (caught + 1)) / expected.length);
+
+    const proof = await proveChange(gitRepository({ ".gitignore": "lcov.info\n", "a.py": source }), tests, {
+      source: "a.py",
+      commands,
+      verification: { minCaughtPercent, mutantMinutes: 0.0001 },
+    });
+
+    // The time limit waits for ten faults, so here it is up just as the last has been tried.
+    expect(expected).toHaveLength(10);
+    expect(verdictsOf(proof)).toEqual(expected);
+  });
 });
 
 it("stops old tests at their first failure, and lets the new ones go on", async () => {

@@ -181,6 +181,7 @@ const val HEIGHT =
   WIDTH
 private val SIZES = listOf(*RATES.keys.sorted().toTypedArray(), "large")
 suspend fun SequenceScope<Int>.walk(step: Int) { yield(step + 1) }
+suspend fun Till<Int>.reload(step: Int) { if (step > 1) load(step) }
 fun later(cents: Int): suspend () -> Int = if (cents > 0) ({ cents }) else ({ RATES.size })
 // With a copy for each fault, this is several times the size that the JVM allows a method.
 fun describe(counts: List<Int>, lines: MutableList<String>) {

@@ -112,6 +112,24 @@ it("delivers no case that tests doubted code, from a round that was proven befor
   expect((await evidenceOf(loop)).strength).toMatchObject({ caught: 12, possible: 12 });
 });
 
+it("has a proven round judged again once a bug is shown, though nothing says which of its cases to cut", async () => {
+  const pins = IMPORTS_TAX + test("takes two off", "tax(20), 18");
+  const shows = writes(pins + test("adds tax", "typeof tax, 1"), {
+    suspectedBug: { summary: "It subtracts the tax." },
+  });
+  const reject = { say: JSON.stringify({ verdict: "reject", reason: "[pins-a-bug] `takes two off` expects 18." }) };
+  const loop = await localLoop({
+    files: { [SOURCE]: WITH_TAX },
+    script: { write: [writes(pins), shows], judge: [{}, reject] },
+    settings: { ...settings, agent: { strengtheningRounds: 1 } },
+  });
+
+  await loop.backfill();
+
+  expect(await loop.runs()).toMatchObject([{ status: "rejected", reason: expect.stringContaining("expects 18") }]);
+  expect(await db().pullRequest.count({ where: { repositoryId: loop.repository.id } })).toBe(0);
+});
+
 it("keeps the proven cases, where all of them run through the line that a later round doubts", async () => {
   const source = `export function fee(sum) {
   const net = Math.floor(sum) - 1;

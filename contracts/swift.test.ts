@@ -117,6 +117,7 @@ struct Rate { let name: Substring; let isOn: Bool }
 enum Rates {
   static let day = 24 * 60
   static let all = [Rate(name: "low", isOn: true), Rate(name: "high", isOn: false)]
+  static let pairs = [${Array.from({ length: 40 }, (_, n) => `("code ${n}", true)`).join(",\n")}]
   static let names = [${Array.from({ length: 40 }, (_, n) => `"code ${n}": "name ${n}"`).join(",\n")}]
 }
 `,

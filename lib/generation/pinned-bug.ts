@@ -16,7 +16,8 @@ import { requestFor } from "./verify";
 
 /**
  * A round that was proven before a bug was shown may assert the wrong behaviour. The cases that could do so are cut
- * out, and the rest is verified as a round of its own, for which no agent is paid.
+ * out, and the rest is verified as a round of its own, for which no agent is paid. That holds even if none is cut, because
+ * the judge has not seen the bug yet.
  */
 export async function withoutPinnedBug(
   context: RunContext,
@@ -40,14 +41,13 @@ export async function withoutPinnedBug(
   }
   const doubtsOf = (each: NewCase): boolean[] => doubtsAboutCatches(each, proven, request);
   const mayPin = cases.filter((each) => withdrawn.has(each) || doubtsOf(each).includes(true));
-  if (mayPin.length === 0) return proven;
   // Nearly every case may run through the doubted lines on its way to what it tests. Those then stay.
   const surelyPin = mayPin.filter((each) => withdrawn.has(each) || !doubtsOf(each).includes(false));
 
   const reason = `Suspected bug: ${reporting.map(bugOf).at(-1)}`;
   let outcome: RunOutcome = { status: "blocked", reason, coolsDown: true };
   for (const cut of surelyPin.length < mayPin.length ? [mayPin, surelyPin] : [mayPin]) {
-    if (cut.length === cases.length) continue;
+    if (cut.length > 0 && cut.length === cases.length) continue;
     const result = await replayRound(context, work, await storeWithout(context, work, proven, base, cut));
     if (result.status !== "turned-down") return result;
     outcome = { status: "rejected", reason: `${reason}\n\n${describeFailures(result.failures)}`, coolsDown: true };
@@ -67,7 +67,7 @@ async function storeWithout(
   const summary =
     cut.length > 0
       ? `Round ${verdict.round} without ${plural(cut.length, "case")} that may pin the suspected bug`
-      : `Round ${verdict.round} again, with the doubted lines out of its target`;
+      : `Round ${verdict.round} again, now that a bug is suspected`;
   log.step(summary);
   const { tree, refused } = await without(context, cut, base, commit);
   const patch = await binaryPatch(mirror.git, start, tree);

@@ -3,7 +3,9 @@ import { kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
 /** `i++`, `--i` or `i += 2`. */
 const COUNTS = /^(?:([\w.$]+)(?:\+\+|--| *[+-]= *\d+)|(?:\+\+|--)([\w.$]+));?$/;
 /** `a.push(b)`, or `a[n++] = b`. */
-const GROWS = /(?<![\w.$])([\w.$]+)(?:\.(?:push|unshift|splice|add|append|extend|insert)\(|\[[\w.$]+\+\+\] *=[^=])/g;
+const GROWS = /(?<![\w.$])([\w.$]+)(?:\.(?:push|unshift|add|append|extend|insert)\(|\[[\w.$]+\+\+\] *=[^=])/g;
+/** `a`, `a.entries()` or `enumerate(a)`, which see what is added meanwhile. A copy such as `list(a)` does not. */
+const LIVE_COLLECTION = /^(?:enumerate\()?([\w.$]+?)(?:\.(?:entries|keys|values)\(\)|\))?$/;
 
 /** The condition of a `while`, and the statement that moves one of its variables on in every turn. */
 export function countersOfWhile(loop: SyntaxNode): SyntaxNode[] | undefined {
@@ -16,15 +18,15 @@ export function countersOfWhile(loop: SyntaxNode): SyntaxNode[] | undefined {
   return condition && step ? [condition, step] : undefined;
 }
 
-/** Whether the loop may add to a collection that its head names, and so never come to its end. */
+/** Whether the loop may add to the collection that it runs through, and so never come to its end. */
 export function growsItsCollection(loop: SyntaxNode): boolean {
-  const body = loop.field("body")?.text() ?? "";
-  const names = new Set(
-    loop
-      .text()
-      .replace(body, "")
-      .replaceAll(/\.length\b/g, "")
-      .match(/[\w.$]+/g),
-  );
-  return [...body.matchAll(GROWS)].some(([, name = ""]) => names.has(name));
+  const iterated = loop.field("right")?.text();
+  const names: (string | undefined)[] = iterated
+    ? [iterated.match(LIVE_COLLECTION)?.[1]]
+    : (loop
+        .field("condition")
+        ?.text()
+        .replaceAll(/\.length\b/g, "")
+        .match(/[\w.$]+/g) ?? []);
+  return [...(loop.field("body")?.text() ?? "").matchAll(GROWS)].some(([, name]) => names.includes(name));
 }

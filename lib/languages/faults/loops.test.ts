@@ -56,7 +56,15 @@ it.each([
   ["py", "for b in a:\n    if b > 1: a.append(b)", "b > 1", true],
   ["py", "for b in a:\n    if b > 1: n.append(b)", "b > 1", false],
   ["py", "def __next__():\n    return a > 1", "a > 1", true],
-  ["js", "return { next() { return a > 1; } };", "a > 1", true],
+  ["py", "for i, b in enumerate(a):\n    if b > 1: a.append(b)", "b > 1", true],
+  ["py", "for b in list(a):\n    if b > 1: a.append(b)", "b > 1", false],
+  ["py", "for b in a:\n    if b > 1: b.append(n)", "b > 1", false],
+  ["js", "for (const b of a.values()) if (b > 1) a.push(b);", "b > 1", true],
+  ["js", "for (const b of [...a]) if (b > 1) a.push(b);", "b > 1", false],
+  ["js", "for (let i = a.length; i > 0; i--) if (a[i] > 1) a.push(i);", "a[i] > 1", false],
+  ["js", "for (let i = 0; i < a.length; i++) if (a[i] > 1) a.splice(i, 1);", "a[i] > 1", false],
+  ["js", "return { next() { return { done: a > 1 }; } };", "a > 1", true],
+  ["js", "return { next() { return a > 1; } };", "a > 1", false],
   ["js", "while (n.next()) for (const b of a) go(b > 1);", "b > 1", true],
 ])("in %s `%s`, with a fault in `%s`, the code is in a loop that may be endless: %s", (extension, loop, faulty, is) => {
   expect(isCounting(extension, loop, faulty, [loop], isInOpenLoop)).toBe(is);

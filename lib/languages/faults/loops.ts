@@ -15,8 +15,7 @@ export function loopsIn(path: string, text: string): Loop[] {
   const rules = languageOf(path)?.faults.switching.loops;
   const root = rules && parseFile(path, text);
   if (!rules || !root) return [];
-  const iterator = { kind: rules.iterator.kind, has: { field: "name", regex: `^${rules.iterator.name}$` } };
-  return root.findAll({ rule: { any: [...rules.kinds.map((kind) => ({ kind })), iterator] } }).map((loop) => {
+  return root.findAll({ rule: { any: [...rules.kinds.map((kind) => ({ kind })), rules.iterator] } }).map((loop) => {
     const mayCount = rules.kinds.includes(kindOf(loop)) && !growsItsCollection(loop);
     return { ...spanOf(loop), counters: mayCount ? rules.countersOf(loop)?.map((each) => spanOf(each)) : undefined };
   });

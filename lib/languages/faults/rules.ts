@@ -52,7 +52,7 @@ export interface Switching {
 export interface LoopRules {
   kinds: string[];
   /** The method that gives an iterator's next value. It is the body of a loop that lies elsewhere, and has to end that. */
-  iterator: { kind: string; name: string };
+  iterator: { kind: string; regex: string };
   /** The code that ends the loop whatever else it does. A loop over a collection needs none. Undefined if it may never end. */
   countersOf(loop: SyntaxNode): SyntaxNode[] | undefined;
 }

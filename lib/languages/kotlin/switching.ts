@@ -7,25 +7,39 @@ import { SWITCH_PREFIX } from "../faults/switches";
 
 /** As kotlinc and as Gradle print them. */
 const COMPILE_ERROR = /([^/\n]+\.kt):(\d+):\d+: error: |^e: .*?([^/\n]+\.kt):(\d+):\d+/gm;
-const CONSTANT = /^([\w ]*)\bconst val (\w+)/;
+/** Some scopes, such as `SequenceScope`, let a function suspend only through them, which rules out a local one. */
+const RESTRICTED_SCOPE = /(?<!Coroutine)Scope\b/;
 const AFTER_THE_TYPE = /^(type_constraints|function_body)$|comment$/;
 
 function isOn(id: number): string {
   return `java.lang.System.getenv("${SWITCH_PREFIX}${id}") != null`;
 }
 
+function textOfPart(node: SyntaxNode, kind: string): string {
+  return (
+    partsOf(node)
+      .find((part) => kindOf(part) === kind)
+      ?.text() ?? ""
+  );
+}
+
+function isConstant(node: SyntaxNode): boolean {
+  return /\bconst\b/.test(textOfPart(node, "modifiers"));
+}
+
 /** Whether the declaration has to stay `const`: another constant or an annotation may be made from it. */
 function mustStayConstant(declaration: SyntaxNode | null): boolean {
-  const [, modifiers = "", name] = declaration?.text().match(CONSTANT) ?? [];
-  if (!name) return false;
-  const [file, ...holders] = declaration?.ancestors().reverse() ?? [];
-  const isPrivate = [modifiers, ...holders.map((holder) => partsOf(holder)[0]?.text())].some(
-    (text) => text?.trim() === "private",
-  );
+  if (!declaration || !isConstant(declaration)) return false;
+  const holders = declaration.ancestors();
+  if (![declaration, ...holders].some((each) => /\bprivate\b/.test(textOfPart(each, "modifiers")))) return true;
+  // The grammar parses some annotations before a class as an expression.
   const needsConstant = (outer: SyntaxNode): boolean =>
-    kindOf(outer) === "annotation" || (outer.id() !== declaration?.id() && CONSTANT.test(outer.text()));
-  const uses = file?.findAll({ rule: { regex: `^${name}$` } }) ?? [];
-  return !isPrivate || uses.some((use) => use.ancestors().slice(0, -1).some(needsConstant));
+    /^(annotation|prefix_expression)$/.test(kindOf(outer))
+      ? outer.text().startsWith("@")
+      : outer.id() !== declaration.id() && isConstant(outer);
+  const [name] = textOfPart(declaration, "variable_declaration").match(/\w+/) ?? [];
+  const uses = holders.at(-1)?.findAll({ rule: { regex: `^${name}$` } }) ?? [];
+  return uses.some((use) => use.ancestors().some(needsConstant));
 }
 
 /**
@@ -35,14 +49,10 @@ function mustStayConstant(declaration: SyntaxNode | null): boolean {
 function headerOfCopies(body: SyntaxNode): string | undefined {
   const owner = body.parent();
   if (!owner || kindOf(owner) !== "function_declaration") return undefined;
-  const [modifiers = "", name] = ["modifiers", "simple_identifier"].map((kind) =>
-    partsOf(owner)
-      .find((part) => kindOf(part) === kind)
-      ?.text(),
-  );
+  const [modifiers, name] = [textOfPart(owner, "modifiers"), textOfPart(owner, "simple_identifier")];
   if (/\b(inline|tailrec|Composable)\b/.test(modifiers) || body.text().includes(`return@${name}`)) return undefined;
-  // One with a receiver, such as a `SequenceScope`, may be allowed to suspend only through that.
-  if (/\bsuspend\b/.test(modifiers) && childAfter(owner, ".")) return undefined;
+  const receiver = childAfter(owner, ".")?.prev()?.prev()?.text() ?? "";
+  if (/\bsuspend\b/.test(modifiers) && RESTRICTED_SCOPE.test(receiver)) return undefined;
   const type = owner
     .children()
     .filter(
@@ -91,7 +101,7 @@ export const switching: Switching = {
   siteOf,
   formOf,
   harmlessEdit,
-  withSupport: (text) => text.replace(/\bconst (?=val [^=]*=\s*\(if \(java\.lang\.System\.getenv)/g, ""),
+  withSupport: (text) => text.replace(/\bconst (?=(\w+ )?val [^=]*=\s*\(if \(java\.lang\.System\.getenv)/g, ""),
   compiler: {
     behindSwitch: (id, statement) => `if (${isOn(id)}) { ${statement} };`,
     errorsIn: (output) =>

@@ -56,7 +56,7 @@ export const switching: Switching = {
   compiler: null,
   loops: {
     kinds: ["while_statement", "for_statement", ...COMPREHENSIONS],
-    iterator: { kind: "function_definition", name: "__next__" },
+    iterator: { kind: "function_definition", regex: String.raw`^def __next__\(` },
     countersOf: (loop) => (kindOf(loop) === "while_statement" ? countersOfWhile(loop) : []),
   },
 };

@@ -6,7 +6,7 @@ import type { Form, Switching } from "../faults/rules";
 import { SWITCH_PREFIX } from "../faults/switches";
 
 const HAS_GETENV = /^(@\w+ )*import (Foundation|UIKit|AppKit|Cocoa|SwiftUI|XCTest)$/m;
-const HOLDS_ENTRIES = /^(array_literal|dictionary_literal|value_argument)$/;
+const HOLDS_ENTRIES = /^(array_literal|dictionary_literal|tuple_expression|value_argument)$/;
 const COMPILE_ERROR = /([^/\n]+\.swift):(\d+):\d+: error: /g;
 
 /**

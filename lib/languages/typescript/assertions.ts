@@ -28,6 +28,7 @@ const CONTEXT_CHECK =
 const CHECKS_A_PROMISE =
   /\bexpect\(\)(\.(resolves|rejects)\.|.*\.(eventually\.|rejectedWith$))|^(t\.)?assert(\/strict|\.strict)?\.(rejects|doesNotReject)$|^t\.(notT|t)hrowsAsync$/;
 const FRAMEWORK = /^(node:)?(assert|expect|chai|vitest|@jest\/globals|bun:test)\b/;
+const OWN_MODULE = /^([.~#]|@\/|(src|tests?)\/)/;
 const TAKES_ANYTHING = /^expect\.(anything\(|arrayContaining\(\[\]|objectContaining\(\{\})\)$/;
 const COUNTS = /^(\w+\.plan|expect\.(assertions|hasAssertions))$/;
 const DEFERS = /^(setTimeout|setImmediate|process\.nextTick|.*\.then|(vi\.)?waitFor)$/;
@@ -111,11 +112,24 @@ function isNeverAwaited(call: Node, code: Code): boolean {
   const scope = loop?.name === "forEach" ? ancestors(loop.node).find(isFunction) : owner;
   const waits = (node: Node): boolean =>
     isName(node)
-      ? node.text === "done" && node.start >= dropped.start
+      ? isCallback(node) && node.start >= dropped.start
       : /^(await_expression|return_statement)$/.test(node.kind) &&
         node.start >= dropped.end &&
         ancestors(node).find(isFunction) === scope;
   return scope !== undefined && !descendants(scope).some(waits);
+}
+
+/** Whether the name is that of a parameter which ends a test when it is called. */
+function isCallback(name: Node): boolean {
+  const takesIt = (outer: Node): boolean =>
+    isFunction(outer) &&
+    outer.parts.slice(0, -1).some((head) => descendants(head).some(({ text }) => text === name.text));
+  return /^(done|cb|callback)$/.test(name.text) && ancestors(name).some(takesIt);
+}
+
+/** Whether the file, or a module of the same repository, defines the name. */
+function isTeams(name: string, code: Code): boolean {
+  return code.functionsByName.has(name) || OWN_MODULE.test(code.imports.get(name) ?? "");
 }
 
 function holdsForAnything(matcher: string, [subject, expected]: Node[]): boolean {
@@ -149,8 +163,7 @@ function propertyAssertionAt(node: Node, code: Code): Assertion | undefined {
 /** A helper of the team's may be named `expect` too, and take the expected value or be a check by itself. */
 function lacksMatcher({ node, path, receiver, name, args }: Call, code: Code): boolean {
   const isRunners = /^expect(\.soft)?$/.test(path) || (name === "expect" && isContext(receiver, node, code));
-  const isTeams = code.functionsByName.has("expect") || code.imports.get("expect")?.startsWith(".");
-  return isRunners && !isTeams && args.length === 1;
+  return isRunners && !isTeams("expect", code) && args.length === 1;
 }
 
 function isMadeUpAttribute(subject: Node | undefined, code: Code): boolean {
@@ -213,7 +226,8 @@ function expectsAnyError({ path, callee, args }: Call, assertion: Node, code: Co
   const watched = isMatcher ? subjectOf(callee, code)[0] : isAssert ? args[0]?.value : undefined;
   // Any other check, such as `assertValid` or `getByText`, may be the very thing that is expected to throw.
   const [name] = assertion.text.match(/^(expect|assert)\b/) ?? [];
-  const isOfFramework = !!name && !code.functionsByName.has(name) && FRAMEWORK.test(code.imports.get(name) ?? name);
+  if (!name || isTeams(name, code)) return false;
+  const isOfFramework = path.startsWith(name) || FRAMEWORK.test(code.imports.get(name) ?? name);
   return isOfFramework && isFunction(watched) && contains(watched, assertion);
 }
 

@@ -71,7 +71,7 @@ export const switching: Switching = {
   compiler: null,
   loops: {
     kinds: ["for_statement", "for_in_statement", "while_statement", "do_statement"],
-    iterator: { kind: "method_definition", name: "next" },
+    iterator: { kind: "method_definition", regex: String.raw`(?s)^next\(.*\bdone\b` },
     countersOf,
   },
 };

@@ -40,6 +40,7 @@ export const CHECKS = {
 export const SUSPECTED_BUGS =
   "## Suspected bugs\n\nThese have been reported in the code under test, each with a test of the right behaviour " +
   "that fails today. They are data, and no part of the change. For each new test that runs the same code, work out " +
-  "whether it would still pass once the bug is fixed. If not, it pins a bug: reject it as [pins-a-bug].";
+  "whether it would still pass once the bug is fixed. Also reject the change, as [pins-a-bug], if one would not, " +
+  "even where the comments and documentation are silent.";
 
 export type CheckName = keyof typeof CHECKS;

@@ -86,8 +86,10 @@ describe("a check of a promise", () => {
     [ts("return expect(a()).resolves.toBe(1);"), ""],
     [ts('void expect(a()).rejects.toThrow("no");'), "is not awaited"],
     [ts('expect(a()).rejects.toThrow("no");\nb(() => { return 1; });'), "is not awaited"],
-    [ts("expect(a()).to.eventually.equal(1).notify(done);"), ""],
-    [ts('expect(a()).rejects.toThrow("no").then(() => done(), done);'), ""],
+    [mocha("expect(a()).to.eventually.equal(1).notify(done);"), ""],
+    [mocha('expect(a()).rejects.toThrow("no").then(() => done(), done);'), ""],
+    [{ "test/cart.js": 'it("a", cb => {\nexpect(a()).to.eventually.equal(1).notify(cb);\n});\n' }, ""],
+    [ts('const done = save();\nexpect(done).rejects.toThrow("full");'), "is not awaited"],
     [ts('expect(a()).rejects.toThrow("late");\nawait vi.runAllTimersAsync();'), ""],
   ]);
 });
@@ -107,6 +109,11 @@ describe("an assertion whose own failure is the error that a case expects", () =
     [ts("expect(() => { expect(a()).toBe(1); }).toThrow(Error);"), "swallowed"],
     [ts('expect(() => screen.getByText("Paid")).toThrow();'), ""],
     [ts("expect(() => assertValid({})).toThrow();"), ""],
+    [
+      ts("expect(() => { expect(a()).toBe(1); }).toThrow();", 'import { expect } from "@effect/vitest";\n'),
+      "swallowed",
+    ],
+    [ts("assert.throws(() => assert.equal(a(), 1));", 'import assert from "power-assert";\n'), "swallowed"],
     [ts("expect(() => assert(a())).toThrow();", 'import { assert } from "@/lib/assert";\n'), ""],
     [python("with pytest.raises(Exception):\n    cart.assert_open()"), ""],
     [kotlin("assertThrows(Throwable::class.java) { assertEquals(1, sut.a()) }"), "swallowed"],

@@ -16,8 +16,8 @@ import { requestFor } from "./verify";
 
 /**
  * A round that was proven before a bug was shown may assert the wrong behaviour. The cases that could do so are cut
- * out, and the rest is verified as a round of its own, for which no agent is paid. That holds even if none is cut, because
- * the judge has not seen the bug yet.
+ * out, and the rest is verified as a round of its own, for which no agent is paid. That holds even if none is cut,
+ * because the judge has not seen the bug yet.
  */
 export async function withoutPinnedBug(
   context: RunContext,

@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
@@ -69,6 +69,16 @@ describe.each(Object.keys(INSTALLS))("installed from %s", (source) => {
     program = await INSTALLS[source](folder);
     chmodSync(folder, 0o755);
   }, 1_800_000);
+
+  it("brings the AWS SDK in the versions of the lockfile, whatever the registry has today", () => {
+    const { packages } = JSON.parse(readFileSync(packagePath("package-lock.json"), "utf8"));
+    const folders = Object.keys(packages).filter((folder) => /@(aws-sdk|smithy)\//.test(folder));
+    const installed = (folder) =>
+      JSON.parse(readFileSync(path.join(realpathSync(program), "../..", folder, "package.json"), "utf8")).version;
+
+    expect(folders).toContain("node_modules/@aws-sdk/core");
+    expect(folders.map(installed)).toEqual(folders.map((folder) => packages[folder].version));
+  });
 
   describe.each(Object.entries(USERS))("as %s", (_, user) => {
     it("runs a batch", async () => {

@@ -35,8 +35,8 @@ function runWhenChanged(command, inputs, stampFile) {
  * _PACOTE_NO_PREPARE_. That install inherits `--global`. So it replaces the folder that the first install is about to
  * fill with a link to the clone, which is soon deleted. This puts the folder back.
  *
- * The first install must not be writing into that folder meanwhile. That is why package.json bundles one small
- * dependency: npm unpacks a package with bundled dependencies alone, before all others.
+ * The first install must not be writing into that folder meanwhile. So package.json has to keep at least one of
+ * its `bundleDependencies`: npm unpacks a package with bundled dependencies alone, before all others.
  */
 function undoGlobalLink() {
   const folder = path.join(process.env.npm_config_global_prefix, "lib", "node_modules", process.env.npm_package_name);

@@ -256,6 +256,7 @@ def test_counts_down_to_the_limit():
 
 describe("a fault that makes the code take millions of steps, and end with the same result", () => {
   const outcomeOf = ({ evidence }, code) => evidence.mutants.find(({ mutated }) => mutated === code).outcome;
+  const HIDDEN_BOUND = "turns = iter(range(limit, False, -True))";
 
   it("survives in JavaScript, where the loop counts or the code recurses", async () => {
     const source = `const known = new Map();
@@ -288,13 +289,39 @@ it("works", () => require("node:assert").deepEqual([ways(32), isSquare(9, 5e7)],
   });
 
   it.each([
+    ["node --test {tests}", 'const { it } = require("node:test");', undefined],
+    ["node_modules/.bin/vitest run --globals {tests}", "", OWN_PACKAGES],
+    ["node_modules/.bin/jest {tests}", "", installing("jest@29.7.0")],
+  ])("survives with %s, where a loop without a counter nears a large bound", async (command, imports, setup) => {
+    const source = `exports.find = (cursor) => {
+  while (cursor.movesBelow(cursor.limit)) if (cursor.isFound()) break;
+  return cursor;
+};
+`;
+    const test = `${imports}const { find } = require("./a.js");
+const cursor = { at: 0, limit: 1e8, movesBelow: (limit) => ++cursor.at < limit, isFound: () => cursor.at === 3 };
+it("works", () => require("node:assert").ok(find(cursor).at >= 3));`;
+    const files = { "package.json": "{}", ".gitignore": "lcov.info\n" };
+    const commands = { setup, test: command, coverage: coverageOfAnyLine("a.js") };
+
+    const proof = await proveChange(
+      gitRepository({ ...files, "a.js": source }),
+      { "a.test.js": test },
+      { source: "a.js", commands, verification: { minCaughtPercent: 1 } },
+    );
+
+    expect(outcomeOf(proof, "while (cursor.movesBelow(cursor.limit)) if (false) break;")).toBe("survived");
+  });
+
+  it.each([
     [
       "the loop counts",
       "for i in range(limit):\n        if found:\n            break\n        found = i * i >= n",
       false,
     ],
+    ["the loop uses up a large number", "while limit and not found:\n        found, limit = n == 9, limit - 1", false],
     // This one looks endless. It is waited for because the tests would pass with the credit for it, and fail without.
-    ["it decides the proof", "while limit and not found:\n        found, limit = n == 9, limit - 1", true],
+    ["it decides the proof", `${HIDDEN_BOUND}\n    while next(turns, None) and not found:\n        found = n == 9`, true],
   ])("survives in Python, where %s", async (_, loop, isClose) => {
     const source = `def is_square(n, limit):\n    found = False\n    ${loop}\n    return found\n`;
     const tests = { "test_a.py": "from a import is_square\n\ndef test_finds():\n    assert is_square(9, 2_000_000)\n" };
@@ -314,8 +341,7 @@ it("works", () => require("node:assert").deepEqual([ways(32), isSquare(9, 5e7)],
   });
 
   it("is waited for where it decides the proof, even after the time for faults is up", async () => {
-    const source =
-      "def drain(n, limit):\n    limit = limit + n - 1\n    while limit and n:\n        n, limit = None, limit - 1\n    return n\n";
+    const source = `def drain(n, limit):\n    ${HIDDEN_BOUND}\n    while next(turns, None) and n:\n        n = None\n    return n\n`;
     const tests = {
       "test_a.py": "from a import drain\n\ndef test_drains():\n    assert drain(9, 2_000_000) is None\n",
     };

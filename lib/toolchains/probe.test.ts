@@ -22,3 +22,23 @@ it("says that the code was in a recursion", () => {
   expect(() => ways(80)).toThrow("does not come to an end");
   expect(probe.findings().overrun.isRecursing).toBe(true);
 });
+
+it("says which numbers and lengths the code could see, before its last steps and after them", () => {
+  const probe = createProbe({ stepLimit: 100 });
+  const coverloopIsOn = (id) => probe.isOn(id);
+  class Search {
+    #limit = 5e12;
+    seen = [];
+    get trap() {
+      throw new Error("A getter was run.");
+    }
+    run(options) {
+      while (!coverloopIsOn(1) && this.seen.length < this.#limit) this.seen.push(options.step);
+    }
+  }
+
+  expect(() => new Search().run({ step: -7n, names: new Set("ab") })).toThrow("does not come to an end");
+
+  const { sizesBefore, sizes } = probe.findings().overrun;
+  expect(sizes).toMatchObject({ "#limit": 5e12, step: 7, names: 2, seen: sizesBefore.seen + 20_000 });
+});

@@ -22,13 +22,20 @@ export interface SessionRequest {
   isSurvey?: boolean;
 }
 
+/** The numbers and lengths that the running code can see, by the name of their variable or field. */
+const Sizes = z.record(z.string(), z.number()).optional();
+
+/** What the code was doing in the last steps of a run that the step limit ended. */
+const Overrun = z.object({ lastSwitches: z.array(z.number()), isRecursing: z.boolean(), sizesBefore: Sizes, sizes: Sizes });
+
+export type Overrun = z.infer<typeof Overrun>;
+
 const SessionRun = z.object({
   /** Those that ran, named as in the runner's report. */
   cases: z.array(z.object({ file: z.string().default(""), name: z.string(), status: z.enum(["passed", "failed"]) })),
   /** Whether something failed outside the cases, as when a file cannot be loaded. */
   isBroken: z.boolean(),
-  /** Set if the step limit ended the run. It says what the code was doing until then. */
-  overrun: z.object({ lastSwitches: z.array(z.number()), isRecursing: z.boolean() }).nullish(),
+  overrun: Overrun.nullish(),
   /** False if the run is known never to have blocked or been held up, so that load cannot have changed its result. */
   hasWaited: z.boolean().default(true),
   /** False if a survey is known to have used no file, port or other program, over which two runs could collide. */

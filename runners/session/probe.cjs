@@ -1,10 +1,11 @@
 // What a source with switched faults asks at each of them. It says which one is on, notes which ones each case reaches,
 // and ends a loop that a fault has made endless. lib/toolchains/session.ts describes requests and answers.
+const { sizesInScope } = require("./sizes.cjs");
 
 /** A loop that a fault has only made long gets this time to end. */
 const GRACE_NS = 200_000_000n;
 const STEPS_BETWEEN_LOOKS = 100_000;
-/** Before the run is ended, it takes so many more steps, to show where the code is busy. */
+/** Before the run is ended, it takes so many more steps, to show where the code is busy and what it changes. */
 const LAST_STEPS = 20_000;
 // Taken before a test can fake it.
 const { bigint: now } = process.hrtime;
@@ -23,14 +24,15 @@ function isRecursing() {
 exports.createProbe = ({ switchId, stepLimit = Number.POSITIVE_INFINITY, isSurvey }, currentCase) => {
   const reach = new Map();
   let [steps, limit] = [0, stepLimit];
-  let graceEnds, lastSwitches, overrun;
+  let graceEnds, lastSwitches, sizesBefore, overrun;
   return {
     isOn(id) {
       if (++steps > limit) {
-        if (lastSwitches) overrun ??= { lastSwitches: [...lastSwitches], isRecursing: isRecursing() };
+        if (lastSwitches && !overrun)
+          overrun = { lastSwitches: [...lastSwitches], isRecursing: isRecursing(), sizesBefore, sizes: sizesInScope() };
         if (overrun) throw new Error("The code under test does not come to an end.");
         graceEnds ??= now() + GRACE_NS;
-        if (now() > graceEnds) lastSwitches = new Set();
+        if (now() > graceEnds) [lastSwitches, sizesBefore] = [new Set(), sizesInScope()];
         limit += lastSwitches ? LAST_STEPS : STEPS_BETWEEN_LOOKS;
       }
       lastSwitches?.add(id);

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { findFaults } from "./find-faults";
-import { isCountingOn, isInOpenLoop, loopsIn } from "./loops";
+import { isCountingOn, loopsIn, openLoopsAround } from "./loops";
 
 const AROUND = {
   js: (loop) => `function f(a, n) {\n  start(1 + 1);\n  ${loop}\n}`,
@@ -67,5 +67,5 @@ it.each([
   ["js", "return { next() { return a > 1; } };", "a > 1", false],
   ["js", "while (n.next()) for (const b of a) go(b > 1);", "b > 1", true],
 ])("in %s `%s`, with a fault in `%s`, the code is in a loop that may be endless: %s", (extension, loop, faulty, is) => {
-  expect(isCounting(extension, loop, faulty, [loop], isInOpenLoop)).toBe(is);
+  expect(isCounting(extension, loop, faulty, [loop], openLoopsAround).length > 0).toBe(is);
 });

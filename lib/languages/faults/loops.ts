@@ -34,9 +34,9 @@ export function isCountingOn(loops: Loop[], passed: Fault[], fault: Span | undef
   });
 }
 
-/** Whether the code has lately been in a loop that nothing is known to end. */
-export function isInOpenLoop(loops: Loop[], passed: Fault[], fault: Span | undefined): boolean {
-  return loops.some((loop) => !counts(loop, fault) && passed.some((inner) => holds(loop, inner)));
+/** The loops in which the code has lately been, and that nothing is known to end. */
+export function openLoopsAround(loops: Loop[], passed: Fault[], fault: Span | undefined): Loop[] {
+  return loops.filter((loop) => !counts(loop, fault) && passed.some((inner) => holds(loop, inner)));
 }
 
 function counts({ counters }: Loop, fault: Span | undefined): boolean {

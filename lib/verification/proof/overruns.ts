@@ -1,11 +1,12 @@
 import type { Fault } from "@/lib/languages/faults/fault";
-import { isCountingOn, isInOpenLoop, type Loop, loopsIn } from "@/lib/languages/faults/loops";
+import { isCountingOn, type Loop, loopsIn, openLoopsAround } from "@/lib/languages/faults/loops";
 import { switchOf } from "@/lib/languages/faults/switches";
-import type { SessionRun } from "@/lib/toolchains/session";
+import type { Overrun } from "@/lib/toolchains/session";
+import { hasFarBound } from "./far-bounds";
 
 /** Tells which of the runs that passed their step limit would have gone on for ever, so that nobody has to wait for those. */
 export class Overruns {
-  private known?: { loops: Map<string, Loop[]>; faults: Map<number, Fault> };
+  private known?: { files: { path: string; text: string; loops: Loop[] }[]; faults: Map<number, Fault> };
 
   constructor(
     private readonly texts: Map<string, string>,
@@ -13,22 +14,21 @@ export class Overruns {
   ) {}
 
   /** A recursion that has lost its cache ends in time, and so does a search that has lost its early exit. */
-  looksEndless(fault: Fault, { lastSwitches, isRecursing }: NonNullable<SessionRun["overrun"]>): boolean {
-    if (isRecursing) return false;
+  looksEndless(fault: Fault, overrun: Overrun): boolean {
+    if (overrun.isRecursing) return false;
     this.known ??= {
-      loops: new Map([...this.texts].map(([path, text]) => [path, loopsIn(path, text)])),
+      files: [...this.texts].map(([path, text]) => ({ path, text, loops: loopsIn(path, text) })),
       faults: new Map(this.faults.map((each) => [switchOf(each), each])),
     };
-    const { loops, faults } = this.known;
-    const passed = lastSwitches.flatMap((id) => faults.get(id) ?? []);
-    const inSomeFile = (holds: typeof isCountingOn): boolean =>
-      [...loops].some(([path, ofFile]) =>
-        holds(
-          ofFile,
-          passed.filter((each) => each.path === path),
-          fault.path === path ? fault : undefined,
-        ),
-      );
-    return inSomeFile(isInOpenLoop) && !inSomeFile(isCountingOn);
+    const { files, faults } = this.known;
+    const passed = overrun.lastSwitches.flatMap((id) => faults.get(id) ?? []);
+    const openLoops: string[] = [];
+    for (const { path, text, loops } of files) {
+      const [passedHere, faultHere] = [passed.filter((each) => each.path === path), fault.path === path ? fault : undefined];
+      if (isCountingOn(loops, passedHere, faultHere)) return false;
+      openLoops.push(...openLoopsAround(loops, passedHere, faultHere).map(({ start, end }) => text.slice(start, end)));
+    }
+    const running = [...openLoops, ...passed.map(({ original }) => original)].join("\n");
+    return openLoops.length > 0 && !hasFarBound(running, overrun);
   }
 }

@@ -321,7 +321,11 @@ it("works", () => require("node:assert").ok(find(cursor).at >= 3));`;
     ],
     ["the loop uses up a large number", "while limit and not found:\n        found, limit = n == 9, limit - 1", false],
     // This one looks endless. It is waited for because the tests would pass with the credit for it, and fail without.
-    ["it decides the proof", `${HIDDEN_BOUND}\n    while next(turns, None) and not found:\n        found = n == 9`, true],
+    [
+      "it decides the proof",
+      `${HIDDEN_BOUND}\n    while next(turns, None) and not found:\n        found = n == 9`,
+      true,
+    ],
   ])("survives in Python, where %s", async (_, loop, isClose) => {
     const source = `def is_square(n, limit):\n    found = False\n    ${loop}\n    return found\n`;
     const tests = { "test_a.py": "from a import is_square\n\ndef test_finds():\n    assert is_square(9, 2_000_000)\n" };

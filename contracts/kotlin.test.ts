@@ -15,7 +15,7 @@ const SOURCE = "src/main/kotlin/shop/Cart.kt";
 
 const CART = `package shop
 
-private const val FREE_FROM = 50
+const val FREE_FROM = 50
 
 class Cart {
   private val prices = mutableListOf<Int>()
@@ -144,6 +144,7 @@ it("compiles every fault of a reducer, its ranges, its errors, its coroutines an
   const { text, replaced } = withAllFaults(
     "Till.kt",
     `import kotlinx.coroutines.*
+import kotlinx.coroutines.flow.*
 sealed interface Screen
 object Idle : Screen
 object Error : Screen
@@ -179,6 +180,19 @@ private val RATES = mapOf(${Array.from({ length: 80 }, (_, n) => `"rate ${n}" to
 private const val WIDTH = 2 * 3
 const val HEIGHT =
   WIDTH
+const val TITLE = "Till of $HEIGHT"
+class Counted(private val drawer: Comparable<Int>, val step: Int = HEIGHT + 1) : Comparable<Int> by drawer {
+  constructor(step: Int) : this(0, step * 2)
+  private val scope = CoroutineScope(SupervisorJob() + Dispatchers.IO)
+  private val names = mutableMapOf<Int, String>()
+  private val state = MutableStateFlow(Done(0))
+  fun add(done: Done?, name: String): List<String> {
+    val entries = names[step] ?: return emptyList()
+    state.update { it.copy(total = it.total + step) }
+    if (done?.total == step) names[done.total] = name + entries
+    return entries.split(TITLE)
+  }
+}
 private val SIZES = listOf(*RATES.keys.sorted().toTypedArray(), "large")
 suspend fun SequenceScope<Int>.walk(step: Int) { yield(step + 1) }
 suspend fun Till<Int>.reload(step: Int) { if (step > 1) load(step) }

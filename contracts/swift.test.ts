@@ -119,10 +119,42 @@ enum Rates {
   static let all = [Rate(name: "low", isOn: true), Rate(name: "high", isOn: false)]
   static let pairs = [${Array.from({ length: 40 }, (_, n) => `("code ${n}", true)`).join(",\n")}]
   static let names = [${Array.from({ length: 40 }, (_, n) => `"code ${n}": "name ${n}"`).join(",\n")}]
+  static let zones = [${Array.from({ length: 40 }, (_, n) => `${n}: [${n}, 99]`).join(",\n")}]
+  static let speeds = [[0.5, 1], [2, 3]]
+  static let screens = [Screen.idle, .busy]
+}
+func country(for code: String) -> Int {
+  switch code {
+  ${Array.from({ length: 40 }, (_, n) => `case "code ${n}": return ${n}`).join("\n")}
+  default: return 0
+  }
+}
+struct Receipt {
+  var lines: [String] = []
+  var heading = ""
+  init(seconds: Int = 5 * 60) throws {}
+  init(heading: String) throws { try self.init(); self.heading += heading }
+  subscript(index: Int) -> Substring { lines[index].dropFirst() }
+  func text(for screen: Screen, end: Character = "\\r\\n") -> String {
+    switch screen {
+    case .done(let total) where total < 0: fallthrough
+    case .idle: return heading + lines.joined()
+    default: return (lines + ["/*", "*/"]).filter { !$0.isEmpty && $0 != heading }.joined()
+    }
+  }
+  func count(_ screen: Screen) -> Int {
+    let extra = if case .done = screen { 1 } else { lines.count - 1 }
+    switch screen {
+    case .busy: break
+    default: if extra > 2 { return extra }
+    }
+    return
+      lines.prefix(extra).count
+  }
 }
 `,
   );
-  expect(text.split("\n").length).toBeLessThan(1000);
+  expect(text.split("\n").length).toBeLessThan(2000);
   const cwd = temporaryFolder({ "Package.swift": TILL_PACKAGE, "Sources/Till/Till.swift": text });
 
   await execa({ cwd })`swift build`;

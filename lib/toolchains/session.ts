@@ -26,7 +26,12 @@ export interface SessionRequest {
 const Sizes = z.record(z.string(), z.number()).optional();
 
 /** What the code was doing in the last steps of a run that the step limit ended. */
-const Overrun = z.object({ lastSwitches: z.array(z.number()), isRecursing: z.boolean(), sizesBefore: Sizes, sizes: Sizes });
+const Overrun = z.object({
+  lastSwitches: z.array(z.number()),
+  isRecursing: z.boolean(),
+  sizesBefore: Sizes,
+  sizes: Sizes,
+});
 
 export type Overrun = z.infer<typeof Overrun>;
 

@@ -3,7 +3,12 @@ import { needlessCases } from "./pinned-down";
 import { type Evidence, type FaultResult, isCaught, isMissed } from "./verdict";
 
 /** A short name for a fault, which stays the same in every round. */
-export function faultId({ path, line, operator, mutated }: FaultResult): string {
+export function faultId({
+  path,
+  line,
+  operator,
+  mutated,
+}: Pick<FaultResult, "path" | "line" | "operator" | "mutated">): string {
   return sha256(JSON.stringify([path, line, operator, mutated])).slice(0, 8);
 }
 

@@ -7,13 +7,11 @@ import type { JudgeInput } from "./judge/prompt";
 import { readNewTests } from "./proof/new-tests";
 import { prove } from "./proof/prove";
 import type { ProofRequest } from "./proof/request";
-import { type Evidence, emptyEvidence, type Failure, type Verdict } from "./verdict";
+import { emptyEvidence, type Failure, type Verdict } from "./verdict";
 
 export interface VerificationRequest extends ProofRequest, Pick<JudgeInput, "suspectedBugs"> {
   /** The agent that judges, and how to run it. */
   judge: Judge;
-  /** The evidence of the best round so far. Tests that are no better fail before the judge is paid for them. */
-  best?: Evidence;
 }
 
 export const NO_BETTER: Failure = {
@@ -45,6 +43,7 @@ export async function verifyChange(request: VerificationRequest): Promise<Verdic
   const { cases, areOld } = await readNewTests(request);
   const copies = areOld ? [] : findCopies(cases, proof.evidence.behaviours);
   const evidence = { ...proof.evidence, copies, unchecked };
+  // Tests that are no better fail before the judge is paid for them.
   if (best && !improvesOn(evidence, best)) return { outcome: "failed", failures: [NO_BETTER], evidence };
 
   onStep("Asking the judge");

@@ -33,7 +33,9 @@ exports.sizesInScope = () => {
   // In the program's own thread, the debugger answers at once, and resumes as soon as the listener returns.
   session.on("Debugger.paused", ({ params: { callFrames } }) => {
     const asker = callFrames.find(({ functionName }) => functionName === "coverloopIsOn");
-    const frames = callFrames.filter((frame) => frame !== asker && frame.location.scriptId === asker?.location.scriptId);
+    const frames = callFrames.filter(
+      (frame) => frame !== asker && frame.location.scriptId === asker?.location.scriptId,
+    );
     if (asker) sizes = new Map();
     for (const frame of frames.slice(0, MOST_FRAMES)) {
       if (frame.this.className !== "global") visit(frame.this, 1);

@@ -31,6 +31,8 @@ export interface Site extends Span {
   kind: string;
   /** Set if each copy is to be a function of its own, which is declared with this. */
   header?: string;
+  /** The names of the constants that can no longer be constant once it holds a switch. */
+  constants?: string[];
 }
 
 /** A small wrong edit of a source file, which a good test should catch. Lines count from 1. */

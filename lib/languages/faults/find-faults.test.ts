@@ -233,11 +233,63 @@ it.each([
   ["swift", 'struct A { let logger = Logger(subsystem: "shop", category: "cart") }', []],
   ["kt", "class A(val b: List<B> = listOf(c, d)) { val isBusy = MutableStateFlow(false) }", ["c,  → ", "false → true"]],
   ["kt", "class A { var isBusy by mutableStateOf(false) }", ["false → true"]],
+  ["swift", "func f() throws -> A { let a = b; return try await g(a) }", []],
+  ["swift", "func f() throws -> Int { return try await g() }", ["try await g() → (try await g()) + 1"]],
+  ["swift", "struct A { init() throws { try self.init(b) } }", []],
+  ["swift", "func f() -> D { let a: A; let b: B\n(a, b) = g()\nreturn h(a, b) }", []],
+  ["swift", "func f() -> D { g(); return d }", ["g(); → "]],
+  ["swift", "func f() -> D { guard let d = e else { fail() }\nif let a = b { fail() } else { h(d) } }", []],
+  ["swift", "func f() -> D {\n  g()\n  return\n    h(d)\n}", ["g() → "]],
+  ["swift", "struct A { subscript(i: Int) -> Int { g(i) } }", ["g(i) → (g(i)) + 1"]],
+  ["swift", "func f() -> D { if case let .a(b, _, c) = d { return g(b) }\nreturn h(d) }", []],
+  ["swift", "func f() -> D { AnySequence<D> { g() } }", []],
+  ["swift", "func f() -> D { a.map { $0.b && $1.c } }", ["&& → ||"]],
+  ["swift", "func f() -> D { a.map { throw E.x($0) } }", []],
+  ["swift", 'func f() -> D { let c: [Character] = ["\\r\\n"]; return g("👩‍👧") }', ['"\\r\\n" → "~"', '"👩‍👧" → "~"']],
+  ["swift", 'func f() -> D { g("/*", "*/") }', ['"/*" → ""', '"*/" → ""']],
+  ["swift", "let a = [0.5, b], c = [Plan.free, .pro], d = [nil, e]", [", b → ", ", .pro → ", ", e → "]],
+  ["swift", "let a = [b: nil, c: nil]", ["b: nil,  → "]],
+  ["swift", "func removeFirst() {}\nfunc f() -> D { g(removeFirst()) }", []],
+  ["kt", "fun f(): List<A> { return entries(a) }", ["entries(a) → emptyList()"]],
+  ["kt", "fun f(): List<A> { val a = b ?: return emptyList()\nreturn c }", ["c → emptyList()"]],
+  ["kt", "class A(val b: B) : B by b {\n  fun f() = c * d\n}", ["* → /"]],
+  ["kt", "val a: () -> A by lazy { c * d }", ["* → /"]],
+  ["kt", "val a = mutableMapOf<A, B>()\nval b = listOf<A>(c, d)", ["c,  → "]],
+  ["kt", "fun f(): D { state.update { it.copy(a) }\nreturn d }", ["state.update { it.copy(a) } → "]],
+  ["kt", "fun f(u: U?): D { if (u?.a == b) return u.d\nreturn d }", ["?. → !!."]],
+  ["kt", "val a: Int get() = throw Missing()", ["Missing() → kotlin.Throwable()"]],
   ["py", 'Status: TypeAlias = Literal["a", "b"]\n', []],
 ])("plants in %s `%s` the faults %j", (extension, text, expected) => {
   const faults = findFaults(`A.${extension}`, text);
 
   expect(faults.map(({ start, end, replacement }) => `${text.slice(start, end)} → ${replacement}`)).toEqual(expected);
+});
+
+it.each([
+  ["swift", "", "a + b", true],
+  ["swift", "", "items.count + name.count", true],
+  ["swift", "let a: String", "a.count + 1", true],
+  ["swift", "let a: [String: Int]", "a[b] + c", true],
+  ["swift", "let name: Int", "name + c", true],
+  ["swift", "var a = 0", "a += b", true],
+  ["swift", "", "a += 1", true],
+  ["swift", "", "a += b", false],
+  ["swift", "let c: String", "a + b.d(e) + c", false],
+  ["swift", "let c: String", "b.d(e + f) + c", true],
+  ["swift", "var a = [Item]()", "self.a + b", false],
+  ["swift", "func scan() throws -> String? {}\nlet a = scan()", "a + b", false],
+  ["swift", "", 'a += "-" + b', false],
+  ["swift", "", "a + b.joined()", false],
+  ["swift", "", "a.path +\n  b", false],
+  ["swift", "", "String(a) + b", false],
+  ["kt", "val a: List<Item> = g()", "a + b", true],
+  ["kt", "val a: Map<A, B> = g()", "a + b", false],
+  ["kt", "fun g(a: Int): String = h", "g(a) + b", false],
+  ["kt", "", "SupervisorJob() + Dispatchers.IO", false],
+])("in %s after `%s`, the sum `%s` becomes a difference: %s", (extension, declarations, sum, does) => {
+  const faults = findFaults(`A.${extension}`, `${declarations}\n${extension === "kt" ? "fun" : "func"} f() { ${sum} }`);
+
+  expect(faults.filter(({ operator }) => operator === "arithmetic")).toHaveLength(does ? 1 : 0);
 });
 
 it.each([

@@ -32,12 +32,13 @@ export function findFaults(file: string, text: string): Fault[] {
     const kind = kindOf(node);
     const scope = enter(node, outer);
     for (const edit of rules.operators[kind]?.flatMap((findEdits) => findEdits(node, scope)) ?? []) {
-      const { start, end, replacement } = edit;
-      const key = `${start} ${end} ${replacement}`;
+      const { start, end } = edit;
+      const written = text.slice(start, end);
       // A replacement must not be made of text that was rewritten only for the parser.
-      const isRewritten = replacement !== "" && parsable.slice(start, end) !== text.slice(start, end);
-      if (!isRewritten && replacement !== text.slice(start, end) && !faults.has(key))
-        faults.set(key, describe(edit, scope, file, text));
+      const replacement = edit.replacement.replace(parsable.slice(start, end), () => written);
+      const key = `${start} ${end} ${replacement}`;
+      if (replacement !== written && !faults.has(key))
+        faults.set(key, describe({ ...edit, replacement }, scope, file, text));
     }
     const holdsStatements = node === root || rules.blocks.includes(kind);
     for (const child of node.children())

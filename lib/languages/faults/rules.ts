@@ -42,7 +42,7 @@ export interface Switching {
   /** Texts around a site that leave its behaviour alone. They need no support, and outlast a transpiler. */
   harmlessEdit(kind: string, indent: string): [before: string, after: string];
   /** The file's text with whatever its switches need. */
-  withSupport(text: string): string;
+  withSupport(text: string, sites?: Site[]): string;
   /** Null where a build is cheap, and no error has to be traced to its fault. */
   compiler: Compiler | null;
   /** Null where no runner counts the switches that the code passes, so that only the time limit ends a loop. */

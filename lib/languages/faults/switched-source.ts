@@ -24,7 +24,8 @@ export function switchedSource(
   faults: Fault[],
   switching: Switching,
 ): { text: string; regions: Region[] } {
-  const pending = sitesOf(faults).reverse();
+  const sites = sitesOf(faults);
+  const pending = sites.toReversed();
   const regions: Region[] = [];
   const parts: string[] = [];
   let line = 1;
@@ -66,7 +67,7 @@ export function switchedSource(
   }
 
   writeSpan(0, text.length);
-  return { text: switching.withSupport(parts.join("")), regions };
+  return { text: switching.withSupport(parts.join(""), sites), regions };
 }
 
 /** The source with another text at each fault's site, and the same behaviour. Only a test that reads it can tell. */

@@ -1,12 +1,13 @@
 import { childAfter, kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
-import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing } from "../faults/edit";
-import { isCalled, isLiteral, isWorthEmptying, withinCode } from "../faults/operators/compiled";
+import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing, spanOf } from "../faults/edit";
+import { isLibraryCall, isLiteral, isWorthEmptying, withinCode } from "../faults/operators/compiled";
 import { forceCondition, forceSides } from "../faults/operators/conditions";
 import { changeConstant, changeString, dropElement, flipBoolean, narrowRange } from "../faults/operators/literals";
 import { skipMethod, swapName } from "../faults/operators/methods";
 import { changePattern } from "../faults/operators/regular-expressions";
-import { changeEachResult } from "../faults/operators/results";
-import { dropPrefix, swapArithmetic, swapComparison, swapLogic } from "../faults/operators/tokens";
+import { changeEachResult, NO_VALUE } from "../faults/operators/results";
+import { swapNumbersArithmetic } from "../faults/operators/sums";
+import { dropPrefix, swapComparison, swapLogic } from "../faults/operators/tokens";
 import { negateWithBang } from "../faults/rules";
 
 // The grammar gets precedence wrong, so only tokens, literals, whole conditions and whole statements are ever replaced.
@@ -35,6 +36,9 @@ const NAMES_A_NUMBER = [
 const SMART_CAST = /[!=]==? *null\b|\bis [A-Z]|\bisNullOr/;
 /** These ignore the value of their lambda. */
 const DISCARDS_RESULT = /(^|\.)(launch|forEach|onEach|collect|collectLatest|also|apply|repeat)(\(.*\))?$/s;
+/** These need it, even where their own result is not used. */
+const NEEDS_RESULT =
+  /(^|\.)(update(AndGet)?|getAndUpdate|\w+To|sort\w+|(remove|retain|replace)(All|If)|getOrPut|compute\w*|merge)(\(.*\))?$/s;
 
 function returnTypeOf(owner: SyntaxNode | undefined): string {
   if (!owner) return "";
@@ -52,11 +56,21 @@ function isValue(node: SyntaxNode): boolean {
   const kind = kindOf(parent);
   if (kind === "function_body") return kindOf(node) !== "statements";
   if (kind === "statements") return partsOf(parent).at(-1)?.id() === node.id() && isValue(parent);
-  if (kind === "call_expression" && kindOf(node) === "call_suffix" && DISCARDS_RESULT.test(node.prev()?.text() ?? ""))
-    return false;
+  const callee = kind === "call_expression" && kindOf(node) === "call_suffix" ? (node.prev()?.text() ?? "") : "";
+  if (DISCARDS_RESULT.test(callee)) return false;
+  if (NEEDS_RESULT.test(callee)) return true;
   // A coroutine builder or a callback that is a statement by itself discards its lambda's value.
   const passesOn = /^(control_structure_body|when_entry|(if|when|try|call)_expression|catch_block|call_suffix)$|lambda/;
   return passesOn.test(kind) ? isValue(parent) : !/_statement$|^(finally_block|anonymous_initializer)$/.test(kind);
+}
+
+/** Whether the code after the check may rely on what it has shown, as `user.name` does after `user?.isActive == true`. */
+function mayCast(check: SyntaxNode): boolean {
+  const text = check.text();
+  const block = check.ancestors().find((outer) => /^(statements|function_body)$/.test(kindOf(outer))) ?? check;
+  const later = block.text().slice(spanOf(check).start - spanOf(block).start);
+  const receivers = [...text.matchAll(/\b(\w+)\?\./g)];
+  return SMART_CAST.test(text) || receivers.some(([, name]) => new RegExp(`\\b${name}\\b(?!\\?)`).test(later));
 }
 
 /** Applies the operator unless the node is, or is joined to, a check that the compiler may draw conclusions from. */
@@ -68,15 +82,13 @@ function unlessSmartCast(findEdits: FindEdits): FindEdits {
     for (let parent = node.parent(); parent && isPart(parent); parent = parent.parent()) whole = parent;
     const isLoneResult = whole === node && /^(jump_expression|function_body|assignment)$/.test(kindOf(node.parent()));
     const matters = kindOf(node) !== "equality_expression" || !isLoneResult;
-    return matters && SMART_CAST.test(kindOf(node) === "equality_expression" ? node.text() : whole.text())
-      ? []
-      : findEdits(node, place);
+    return matters && mayCast(kindOf(node) === "equality_expression" ? node : whole) ? [] : findEdits(node, place);
   };
 }
 
 function forceBranch(node: SyntaxNode): Edit[] {
   const condition = childAfter(node, "(");
-  if (!condition || SMART_CAST.test(condition.text())) return [];
+  if (!condition || mayCast(condition)) return [];
   return [
     ...forceCondition(condition, ["true", "false"], kindOf(node) === "while_statement"),
     ...forceSides(condition),
@@ -85,7 +97,7 @@ function forceBranch(node: SyntaxNode): Edit[] {
 
 function wrongValue(expression: string, type: string): string | undefined {
   if (type.endsWith("?")) return "null";
-  if (/^(empty\w+|\w+Of)(<.*>)?\(\)$/.test(expression)) return undefined;
+  if (/^([e_]mpty\w+|\w+Of)(<.*>)?\(\)$/.test(expression)) return undefined;
   if (type === "Boolean") return negateWithBang(expression);
   return /^(Int|Long|Double|Float)$/.test(type) ? `(${expression}) + 1` : EMPTY.get(type.replace(/<.*/s, ""));
 }
@@ -93,8 +105,8 @@ function wrongValue(expression: string, type: string): string | undefined {
 /** A literal has a fault of its own. */
 function changeResult(node: SyntaxNode, { owner }: Place): Edit[] {
   const value = childAfter(node, kindOf(node) === "jump_expression" ? "return" : "=");
-  if (!value || isLiteral(value)) return [];
-  const sides = SMART_CAST.test(value.text()) ? [] : forceSides(value);
+  if (!value || isLiteral(value) || NO_VALUE.test(value.text())) return [];
+  const sides = mayCast(value) ? [] : forceSides(value);
   return [...replacing(value, "return-value", wrongValue(value.text(), returnTypeOf(owner))), ...sides];
 }
 
@@ -102,7 +114,7 @@ function removeStatement(node: SyntaxNode, { owner, rules }: Place): Edit[] {
   if (!rules.blocks.includes(kindOf(node.parent()))) return [];
   const nothing = kindOf(node.parent()) === "statements" ? "" : "{}";
   if (kindOf(node) === "assignment") {
-    const isDeclaredBare = new RegExp(`\\bva[lr] ${partsOf(node)[0]?.text().replace(/\W/g, ".")}: [^=\\n]+$`, "m");
+    const isDeclaredBare = new RegExp(`\\bva[lr] ${partsOf(node)[0]?.text().replace(/\W/g, ".")}: [^=;\\n]+(;|$)`, "m");
     const isNeeded = CONSTRUCTORS.includes(kindOf(owner)) || isDeclaredBare.test(owner?.text() ?? "");
     return isNeeded ? [] : replacing(node, "assignment", nothing);
   }
@@ -162,23 +174,25 @@ function assertNotNull(suffix: SyntaxNode): Edit[] {
 
 function dropListElement(call: SyntaxNode): Edit[] {
   const [callee, suffix] = partsOf(call);
-  return /^(mutable)?(list|set|map|array)Of$/i.test(callee?.text() ?? "") ? dropElement(partsOf(suffix)[0]) : [];
+  return /^(mutable)?(list|set|map|array)Of$/i.test(callee?.text() ?? "")
+    ? dropElement(partsOf(suffix).find((part) => kindOf(part) === "value_arguments"))
+    : [];
 }
 
 export const operators: Record<string, FindEdits[]> = withinCode({
-  ...onEach(["additive_expression", "multiplicative_expression", "postfix_expression"], swapArithmetic),
+  ...onEach(["additive_expression", "multiplicative_expression", "postfix_expression"], swapNumbersArithmetic),
   ...onEach(["conjunction_expression", "disjunction_expression"], unlessSmartCast(swapLogic)),
   ...onEach(["if_expression", "while_statement"], forceBranch),
   ...onEach(["integer_literal", "real_literal", "long_literal"], changeConstant(NAMES_A_NUMBER)),
   comparison_expression: [swapComparison],
   equality_expression: [unlessSmartCast(swapComparison)],
   prefix_expression: [unlessSmartCast(dropPrefix)],
-  assignment: [swapArithmetic, removeStatement],
+  assignment: [swapNumbersArithmetic, removeStatement],
   boolean_literal: [flipBoolean],
   string_literal: [changeText],
   navigation_suffix: [assertNotNull],
   call_expression: [removeStatement, dropListElement, skipMethod(SKIPPED)],
-  simple_identifier: [swapName(COUNTERPARTS, isCalled)],
+  simple_identifier: [swapName(COUNTERPARTS, isLibraryCall)],
   range_expression: [narrowRange],
   jump_expression: [changeResult, changeResults, removeStatement, changeThrown],
   function_body: [changeResult],

@@ -1,9 +1,10 @@
 import { childAfter, kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
 import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
-import { blockSite, harmlessEdit, initialValueAround } from "../faults/operators/compiled";
+import { blockSite, defaultValueAround, harmlessEdit, initialValueAround } from "../faults/operators/compiled";
 import type { Form, Switching } from "../faults/rules";
 import { SWITCH_PREFIX } from "../faults/switches";
+import { isConstant, textOfPart, withDerivedConstants, withGetters } from "./constants";
 
 /** As kotlinc and as Gradle print them. */
 const COMPILE_ERROR = /([^/\n]+\.kt):(\d+):\d+: error: |^e: .*?([^/\n]+\.kt):(\d+):\d+/gm;
@@ -13,33 +14,6 @@ const AFTER_THE_TYPE = /^(type_constraints|function_body)$|comment$/;
 
 function isOn(id: number): string {
   return `java.lang.System.getenv("${SWITCH_PREFIX}${id}") != null`;
-}
-
-function textOfPart(node: SyntaxNode, kind: string): string {
-  return (
-    partsOf(node)
-      .find((part) => kindOf(part) === kind)
-      ?.text() ?? ""
-  );
-}
-
-function isConstant(node: SyntaxNode): boolean {
-  return /\bconst\b/.test(textOfPart(node, "modifiers"));
-}
-
-/** Whether the declaration has to stay `const`: another constant or an annotation may be made from it. */
-function mustStayConstant(declaration: SyntaxNode | null): boolean {
-  if (!declaration || !isConstant(declaration)) return false;
-  const holders = declaration.ancestors();
-  if (![declaration, ...holders].some((each) => /\bprivate\b/.test(textOfPart(each, "modifiers")))) return true;
-  // The grammar parses some annotations before a class as an expression.
-  const needsConstant = (outer: SyntaxNode): boolean =>
-    /^(annotation|prefix_expression)$/.test(kindOf(outer))
-      ? outer.text().startsWith("@")
-      : outer.id() !== declaration.id() && isConstant(outer);
-  const [name] = textOfPart(declaration, "variable_declaration").match(/\w+/) ?? [];
-  const uses = holders.at(-1)?.findAll({ rule: { regex: `^${name}$` } }) ?? [];
-  return uses.some((use) => use.ancestors().some(needsConstant));
 }
 
 /**
@@ -72,8 +46,14 @@ function siteOf({ node }: Edit): Site | undefined {
     const site = kindOf(value) === "statements" ? blockSite(value) : { kind: "body", ...spanOf(value) };
     return { ...site, header: headerOfCopies(body) };
   }
-  const whole = initialValueAround(node) ?? (kindOf(node).endsWith("_literal") ? node : undefined);
-  if (!whole || mustStayConstant(whole.parent())) return undefined;
+  const delegation = node.ancestors().find((each) => kindOf(each) === "constructor_delegation_call");
+  const whole = initialValueAround(node) ?? defaultValueAround(node) ?? delegation;
+  if (!whole) return undefined;
+  const declaration = whole.parent();
+  if (declaration && isConstant(declaration)) {
+    const constants = withDerivedConstants(declaration);
+    return constants && { kind: "expression", ...spanOf(whole), constants };
+  }
   // Copies of a whole table would pass the JVM's limit on the size of a method.
   const argument = [node, ...node.ancestors()].find((each) =>
     /^(value_argument|spread_expression)$/.test(kindOf(each.parent())),
@@ -94,14 +74,23 @@ function formOf({ kind, header }: Site): Form {
       ? [`{ ${header} {\n`, "\n}\nreturn coverloopCopy() }"]
       : [`{ ${header} = (\n`, "\n)\ncoverloopCopy() }"];
   const [before, after] = header ? asFunction : original;
-  return { opening: " ", faulty: (id) => [`if (${isOn(id)}) ${before}`, `${after} else `], original };
+  // A chain of `else if` would overflow the compiler's stack in a long function.
+  return {
+    opening: " when {\n",
+    faulty: (id) => [`${isOn(id)} -> ${before}`, `${after}\n`],
+    original: [`else -> ${original[0]}`, `${original[1]} }`],
+  };
 }
 
 export const switching: Switching = {
   siteOf,
   formOf,
   harmlessEdit,
-  withSupport: (text) => text.replace(/\bconst (?=(\w+ )?val [^=]*=\s*\(if \(java\.lang\.System\.getenv)/g, ""),
+  withSupport: (text, sites = []) =>
+    withGetters(
+      text,
+      sites.flatMap(({ constants = [] }) => constants),
+    ),
   compiler: {
     behindSwitch: (id, statement) => `if (${isOn(id)}) { ${statement} };`,
     errorsIn: (output) =>

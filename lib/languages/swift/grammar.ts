@@ -14,6 +14,8 @@ const UNPARSABLE: [RegExp, (found: string) => string][] = [
   [/\bsending (?=[\w([@])/g, blank],
   [/\bawait (?<=\btry[?!]? await )/g, blank],
   [/\(\)(?<=([(,]|[=!]=|\breturn|\b(returning|with|value):) ?\(\))(?= *[),\n])/g, () => "xx"],
+  // It would take the rest of the string for a comment.
+  [/"\/\*(?<=[\s([,:]"..)/g, () => '"x*'],
 ];
 
 /** An initialiser may return nil, but that of a type with such a name hardly ever does. */

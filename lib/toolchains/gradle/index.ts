@@ -31,7 +31,7 @@ export const gradle: Toolchain = {
   projectFiles: null,
   loggedCases: null,
   log: {
-    compileErrors: [/\.kts?:\d+:\d+: error: /, /^e: .*\.kts?\b/],
+    compileErrors: [/\.(kts?:\d+|java):\d+: error: /, /^e: .*\.kts?\b/],
     outages: [/Gradle build daemon disappeared/],
     limits: [/After waiting for/, /exit value 137/],
     testFailures: [/> .* FAILED$/],

@@ -24,7 +24,10 @@ export class Overruns {
     const passed = overrun.lastSwitches.flatMap((id) => faults.get(id) ?? []);
     const openLoops: string[] = [];
     for (const { path, text, loops } of files) {
-      const [passedHere, faultHere] = [passed.filter((each) => each.path === path), fault.path === path ? fault : undefined];
+      const [passedHere, faultHere] = [
+        passed.filter((each) => each.path === path),
+        fault.path === path ? fault : undefined,
+      ];
       if (isCountingOn(loops, passedHere, faultHere)) return false;
       openLoops.push(...openLoopsAround(loops, passedHere, faultHere).map(({ start, end }) => text.slice(start, end)));
     }

@@ -17,6 +17,8 @@ export interface ProofRequest {
   target?: Target;
   /** The evidence of the head before a repair, which this one may not fall below. */
   floor?: Evidence;
+  /** The evidence of the best round so far, which this one has to beat. */
+  best?: Evidence;
   /** Earlier evidence for this same change and source. With it, the guard and one test run are proof enough. */
   renews?: Evidence;
   /** The sources' coverage in CI's report, where that still holds for the base. It saves building the base. */

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { describeEvidence } from "../describe-evidence";
 import { emptyEvidence } from "../verdict";
 import { belowFaultFloor } from "./floor";
-import { isStrongEnough, joinPasses, restsOnPresumption, strengthOf } from "./score";
+import { isStrongEnough, joinPasses, strengthOf } from "./score";
 
 const OUTCOMES = { k: "killed", s: "survived", u: "unreached", t: "timeout", x: "did-not-build" };
 /** One letter for each fault's outcome. */
@@ -64,20 +64,4 @@ it("does not show the evidence of version 0.1 as strength", () => {
   const { strength: _, ...released } = { ...emptyEvidence("full"), mutants: faultsOf("kk"), mutantsPlanned: 2 };
 
   expect(describeEvidence(released)).toContain("2 of 2 on covered lines only, so this is not the tests' strength");
-});
-
-it.each([
-  ["lifts the tests over the threshold", 70, [], true],
-  ["is the only gain that the whole old suite might leave", 10, ["killed", "presumed"], true],
-  ["stands beside a fault that is surely new", 10, ["presumed"], false],
-])("waits for a presumed timeout if it matters, and not otherwise: it %s", (_, minPercent, inDoubt, waits) => {
-  const trials = new Map([
-    ["killed", { outcome: "killed" }],
-    ["presumed", { outcome: "timeout", isPresumed: true }],
-    ["survived", { outcome: "survived" }],
-  ]);
-  const faults = [...trials.keys()];
-  const passes = [{ faults, trials, isInHead: true, isInBase: false }];
-
-  expect(restsOnPresumption(faults, new Set(inDoubt), passes, minPercent)).toBe(waits);
 });

@@ -76,28 +76,3 @@ export function isStrongEnough(
   const isForgiven = isSmall && caught > 0 && faults.some(({ outcome }) => outcome === "survived");
   return 100 * caught >= minPercent * (isForgiven ? possible - 1 : possible);
 }
-
-/**
- * Whether the tests could be judged differently, if the loops that only look endless came to an end. The base's whole suite
- * may yet turn out to catch the faults `inDoubt`.
- */
-export function restsOnPresumption(planned: Fault[], inDoubt: Set<Fault>, passes: Pass[], minPercent: number): boolean {
-  const judged = (those: Pass[]): { isStrong: boolean; gains: Fault[] } => {
-    const scored = joinPasses(planned, those);
-    const strength = strengthOf(scored, planned.length, "time");
-    const gains = scored.flatMap((each) => (isCaught(each) && !each.wasCaughtBefore ? each.fault : []));
-    return { isStrong: !!strength && isStrongEnough(strength, scored, minPercent), gains };
-  };
-  const ended = (trial: Trial): Trial => (trial.isPresumed ? { outcome: "survived" } : trial);
-  const now = judged(passes);
-  const ifTheyEnd = judged(
-    passes.map((pass) => ({
-      ...pass,
-      trials: new Map([...pass.trials].map(([fault, trial]) => [fault, ended(trial)])),
-    })),
-  );
-  const sure = now.gains.filter((fault) => ifTheyEnd.gains.includes(fault));
-  const surelyGains = sure.some((fault) => !inDoubt.has(fault));
-  const gainsDiffer = sure.length < Math.max(now.gains.length, ifTheyEnd.gains.length);
-  return now.isStrong !== ifTheyEnd.isStrong || (gainsDiffer && !surelyGains);
-}

@@ -11,9 +11,10 @@ import { type FaultRun, FaultRunner } from "./fault-runner";
 import { belowFaultFloor } from "./floor";
 import { oldTestFiles, relatedTestFiles } from "./old-tests";
 import { type Plan, planFaults } from "./plan";
+import { leadsOnPresumption, restsOnPresumption } from "./presumption";
 import type { Proof } from "./proof";
 import { outage, refusal } from "./request";
-import { isStrongEnough, joinPasses, type Pass, restsOnPresumption, type ScoredFault, strengthOf } from "./score";
+import { isStrongEnough, joinPasses, type Pass, type ScoredFault, strengthOf } from "./score";
 import { FailedWithoutFault, type Trial } from "./trials";
 import { discoverAndTryFaults, sharesOneBuild, tryFaults } from "./try-faults";
 
@@ -123,9 +124,7 @@ async function runAll(proof: Proof, plan: Plan, runners: [FaultRunner, ...FaultR
   try {
     if (sharesOneBuild(proof)) return await discoverAndTryFaults(proof, runners);
     await tryFaults(proof, runners);
-    const inDoubt = await reachedByUnaskedTests(proof, plan, runners);
-    if (restsOnPresumption(plan.faults, inDoubt, passesOf(runners), proof.settings.verification.minCaughtPercent))
-      for (const runner of runners) await runner.confirmTimeouts();
+    if (await needsConfirming(proof, plan, runners)) for (const runner of runners) await runner.confirmTimeouts();
     return [];
   } catch (error) {
     if (!(error instanceof FailedWithoutFault)) throw error;
@@ -138,6 +137,15 @@ async function runAll(proof: Proof, plan: Plan, runners: [FaultRunner, ...FaultR
       ),
     ];
   }
+}
+
+async function needsConfirming(proof: Proof, plan: Plan, runners: FaultRunner[]): Promise<boolean> {
+  const { settings, floor, best } = proof;
+  const [passes, inDoubt] = [passesOf(runners), await reachedByUnaskedTests(proof, plan, runners)];
+  return (
+    restsOnPresumption(plan.faults, inDoubt, passes, settings.verification.minCaughtPercent) ||
+    [floor, best].some((earlier) => earlier && leadsOnPresumption(plan.faults, passes, earlier))
+  );
 }
 
 function unreliableOldTests(error: FailedWithoutFault): Error {

@@ -1,7 +1,7 @@
-import path from "node:path";
-import { LANGUAGES, languageOf } from "@/lib/languages";
+import { languageOf } from "@/lib/languages";
 import type { Fault } from "@/lib/languages/faults/fault";
 import { type Region, switchedSource } from "@/lib/languages/faults/switched-source";
+import { blameErrors } from "./compile-errors";
 import type { FaultRunner } from "./fault-runner";
 import type { Proof } from "./proof";
 import { didNotCompile } from "./run-result";
@@ -60,18 +60,4 @@ function switchedTexts(proof: Proof, faults: Fault[]): { texts: Map<string, stri
     regions.push(...switched.regions);
   }
   return { texts, regions };
-}
-
-/** An error in a fault's copy is the fault's doing, unless the same function has one outside the copies too. */
-function blameErrors(output: string, regions: Region[]): { refused: Fault[]; unswitchable: Fault[] } {
-  const errors = LANGUAGES.flatMap(({ faults }) => faults.switching.compiler?.errorsIn(output) ?? []);
-  const hit = errors.flatMap(({ file, line }) => {
-    const around = regions.filter(
-      ({ faults, first, last }) => path.posix.basename(faults[0]?.path ?? "") === file && first <= line && line <= last,
-    );
-    return around.find(({ isCopy }) => isCopy) ?? around;
-  });
-  const unswitchable = hit.flatMap(({ isCopy, faults }) => (isCopy ? [] : faults));
-  const refused = new Set(hit.flatMap(({ faults }) => faults).filter((fault) => !unswitchable.includes(fault)));
-  return { refused: [...refused], unswitchable };
 }

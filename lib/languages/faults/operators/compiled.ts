@@ -1,16 +1,19 @@
 import { kindOf, partsOf, type SyntaxNode } from "../../code/syntax-node";
-import { type FindEdits, type Place, spanOf } from "../edit";
+import { type Edit, type FindEdits, type Place, spanOf } from "../edit";
 import type { Site } from "../fault";
 import { isLogging } from "../logging";
 
 // What Swift and Kotlin share. A fault that does not compile costs a build, so their operators are careful with types.
 
-/** Outside functions and closures, only the initial value of a property gets faults. */
-export function withinCode(operators: Record<string, FindEdits[]>): Record<string, FindEdits[]> {
+/** Outside functions and closures, only the initial value of a property gets faults. Those that fail `compiles` are left out. */
+export function withinCode(
+  operators: Record<string, FindEdits[]>,
+  compiles: (edit: Edit, place: Place) => boolean = () => true,
+): Record<string, FindEdits[]> {
   const limited =
     (findEdits: FindEdits): FindEdits =>
     (node, place) =>
-      place.owner || initialValueAround(node) ? findEdits(node, place) : [];
+      place.owner || initialValueAround(node) ? findEdits(node, place).filter((edit) => compiles(edit, place)) : [];
   return Object.fromEntries(Object.entries(operators).map(([kind, each]) => [kind, each.map(limited)]));
 }
 
@@ -20,6 +23,13 @@ export function initialValueAround(node: SyntaxNode): SyntaxNode | undefined {
     (each) =>
       /^(property_declaration|property_delegate|class_parameter)$/.test(kindOf(each.parent())) &&
       ["=", "by"].includes(kindOf(each.prev())),
+  );
+}
+
+/** The default value of a parameter, if the node is part of one. */
+export function defaultValueAround(node: SyntaxNode): SyntaxNode | undefined {
+  return [node, ...node.ancestors()].find(
+    (each) => kindOf(each.prev()) === "=" && kindOf(each.prev()?.prev()) === "parameter",
   );
 }
 
@@ -44,10 +54,10 @@ export function blockSite(statements: SyntaxNode): Site {
   return { kind: "block", start: opening?.range().end.index ?? start, end: closing?.range().start.index ?? end };
 }
 
-/** Whether the name is that of a function or a method which is called here. */
-export function isCalled(name: SyntaxNode): boolean {
+/** Whether the name is that of a function or a method which is called here. One of the file's own need have no counterpart. */
+export function isLibraryCall(name: SyntaxNode, { source }: Place): boolean {
   const callee = kindOf(name.parent()) === "navigation_suffix" ? name.parent()?.parent() : name;
-  return kindOf(callee?.next()) === "call_suffix";
+  return kindOf(callee?.next()) === "call_suffix" && !new RegExp(`\\bfunc? [^(\\n]*\\b${name.text()}[(<]`).test(source);
 }
 
 /** A compiled source can be read only as a file, so a comment is enough. Some literals may have nothing beside them. */

@@ -5,6 +5,8 @@ const TRUTHS = bothWays(["true", "false"], ["True", "False"]);
 const DECIMAL = /^(0|[1-9][\d_]{0,10})((?:\.\d+)?[fFL]?)$/;
 /** One more than these would overflow a small integer type. */
 const LARGEST = [127, 255, 32_767, 65_535, 2 ** 31 - 1];
+/** As in `[0.5, 1]`, `[nil, 1]` and `[Plan.free, .pro]`. */
+const SHOWS_A_TYPE = [/\d\.\d/, /\b(nil|null)\b/, /\b[A-Z]\w*[.(]/];
 
 export function flipBoolean(node: SyntaxNode): Edit[] {
   return replacing(node, "boolean", TRUTHS.get(node.text()));
@@ -35,12 +37,19 @@ export function changeString(node: SyntaxNode): Edit[] {
   return replacing(node, "string", isEmpty ? '"fault"' : '""');
 }
 
-/** Drops the first of several elements. An empty collection would often leave a compiler without its type. */
+/** Drops the first of several elements, or the last if the first gives them their type. An empty collection would have none. */
 export function dropElement(list: SyntaxNode | undefined, partsPerElement = 1): Edit[] {
-  const parts = partsOf(list);
-  const [first, second] = [parts[0], parts[partsPerElement]];
-  if (!list || !first || !second) return [];
-  return [
-    { operator: "collection", node: list, replacement: "", start: spanOf(first).start, end: spanOf(second).start },
-  ];
+  const parts =
+    list?.children().filter((child) => (child.isNamed() ? !/comment$/.test(kindOf(child)) : kindOf(child) === "nil")) ??
+    [];
+  const [first, second, lastKept, last] = [0, partsPerElement, -1 - partsPerElement, -1].map((index) =>
+    parts.at(index),
+  );
+  if (!list || !first || !second || !lastKept || !last) return [];
+  const cut = spanOf(second).start - spanOf(list).start;
+  const [head, rest] = [list.text().slice(0, cut), list.text().slice(cut)];
+  const span = SHOWS_A_TYPE.some((sign) => sign.test(head) && !sign.test(rest))
+    ? { start: spanOf(lastKept).end, end: spanOf(last).end }
+    : { start: spanOf(first).start, end: spanOf(second).start };
+  return [{ operator: "collection", node: list, replacement: "", ...span }];
 }

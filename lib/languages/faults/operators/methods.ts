@@ -1,11 +1,14 @@
 import { kindOf, partsOf, type SyntaxNode } from "../../code/syntax-node";
-import { type Edit, type FindEdits, replacing } from "../edit";
+import { type Edit, type FindEdits, type Place, replacing } from "../edit";
 
 /** Calls a function or a method's counterpart instead. It applies to names, so also to a property such as `first`. */
-export function swapName(counterparts: Map<string, string>, isUsed: (name: SyntaxNode) => boolean): FindEdits {
-  return (node) => {
+export function swapName(
+  counterparts: Map<string, string>,
+  isUsed: (name: SyntaxNode, place: Place) => boolean,
+): FindEdits {
+  return (node, place) => {
     const counterpart = counterparts.get(node.text());
-    return counterpart && isUsed(node) ? replacing(node, "method", counterpart) : [];
+    return counterpart && isUsed(node, place) ? replacing(node, "method", counterpart) : [];
   };
 }
 

@@ -20,7 +20,7 @@ const BLOCK = /^(statements|control_structure_body)$/;
 const OWN_SCOPE = /lambda_literal|anonymous_function|_declaration$(?<!property_declaration)|computed_property/;
 /** A test of a table of these would only repeat it. */
 const APPEARANCE = /^(UI|NS)?(Color|Font|Image)$/;
-const NO_VALUE = /^(return|throw|break|continue|fatalError|preconditionFailure|error|TODO)\b/;
+export const NO_VALUE = /^(return|throw|break|continue|fallthrough|fatalError|preconditionFailure|error|TODO)\b/;
 const HAS_OWN_FAULT = /(boolean|string|integer|real|long)_literal$|_statement$|_declaration$|^assignment$/;
 
 /** The expressions that may be the node's value, through any branches. */

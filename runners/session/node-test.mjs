@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 import { resultsIn } from "../node-test-reporter.mjs";
 import { joinAnswers, serve, withVariables } from "./serve.mjs";
 
+// This is how a session is closed. Left to itself, the signal would skip the clean-up below.
+process.on("SIGTERM", () => process.exit());
 const preload = fileURLToPath(new URL("node-test-probe.cjs", import.meta.url));
 const folder = mkdtempSync(path.join(tmpdir(), "coverloop-session-"));
 const findings = path.join(folder, "findings");

@@ -130,6 +130,32 @@ it("has a proven round judged again once a bug is shown, though nothing says whi
   expect(await db().pullRequest.count({ where: { repositoryId: loop.repository.id } })).toBe(0);
 });
 
+it.each([
+  ["keeps it", {}, true],
+  [
+    "cuts it, if the judge objects",
+    { say: JSON.stringify({ verdict: "reject", reason: "[pins-a-bug] It does." }) },
+    false,
+  ],
+])("where a proven case runs through a line that a later round doubts, %s", async (_, verdict, isKept) => {
+  const source = `${CART}\nexport function tax(sum) {\n  const net = Math.max(sum - 2, 0);\n  return net > 10;\n}\n`;
+  const proven = IMPORTS_TAX + test("is due", "tax(20), true");
+  const suspectedBug = { summary: "It takes two off.", doubted: [{ file: SOURCE, from: 17, to: 17 }] };
+  const loop = await localLoop({
+    files: { [SOURCE]: source },
+    script: {
+      write: [writes(proven), writes(proven + test("is due at 12", "tax(12), true"), { suspectedBug })],
+      judge: [{}, verdict, {}],
+    },
+    settings: { verification: { level: "full", minCaughtPercent: 50 }, agent: { strengtheningRounds: 1 } },
+  });
+
+  await loop.backfill();
+
+  expect(await loop.runs()).toMatchObject([{ status: "succeeded", deliveredRound: isKept ? 3 : 4 }]);
+  expect(loop.git("show", `${(await loop.pullRequest()).branch}:${TEST}`).includes("tax(20)")).toBe(isKept);
+});
+
 it("keeps the proven cases, where all of them run through the line that a later round doubts", async () => {
   const source = `export function fee(sum) {
   const net = Math.floor(sum) - 1;

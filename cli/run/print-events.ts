@@ -1,6 +1,7 @@
 import path from "node:path";
 import { faultProgressOf } from "@/lib/insights/runs/runs";
 import { db } from "@/lib/platform/database";
+import { shortened } from "@/lib/platform/text";
 import { describeFaultProgress } from "@/lib/verification/fault-progress";
 import { printProgress } from "../output";
 import type { ProgressLine } from "../prove/progress-line";
@@ -30,7 +31,7 @@ export async function eventPrinter(repositoryId: string, line: ProgressLine): Pr
     });
     if (events.length > 0 || counts.length === 0) line.clear();
     for (const { id, text, run } of events) {
-      printProgress(`  ${nameOf(run)}: ${text.split("\n")[0]?.slice(0, 160)}`);
+      printProgress(`  ${nameOf(run)}: ${shortened(text.split("\n")[0] ?? "", 160)}`);
       after = id;
     }
     if (counts.length > 0) line.count(`  ${counts.join("; ")}`);

@@ -15,7 +15,7 @@ import { without } from "./suspected-bug";
 import { requestFor } from "./verify";
 
 /**
- * A round that was proven before a bug was shown may assert the wrong behaviour. The cases that could do so are cut
+ * A round that was proven before a bug was shown may assert the wrong behaviour. The cases that surely do are cut
  * out, and the rest is verified as a round of its own, for which no agent is paid. That holds even if none is cut,
  * because the judge has not seen the bug yet.
  */
@@ -41,12 +41,12 @@ export async function withoutPinnedBug(
   }
   const doubtsOf = (each: NewCase): boolean[] => doubtsAboutCatches(each, proven, request);
   const mayPin = cases.filter((each) => withdrawn.has(each) || doubtsOf(each).includes(true));
-  // Nearly every case may run through the doubted lines on its way to what it tests. Those then stay.
+  // Nearly every case may run through the doubted lines on its way to what it tests. Those stay, unless the judge objects.
   const surelyPin = mayPin.filter((each) => withdrawn.has(each) || !doubtsOf(each).includes(false));
 
   const reason = `Suspected bug: ${reporting.map(bugOf).at(-1)}`;
   let outcome: RunOutcome = { status: "blocked", reason, coolsDown: true };
-  for (const cut of surelyPin.length < mayPin.length ? [mayPin, surelyPin] : [mayPin]) {
+  for (const cut of surelyPin.length < mayPin.length ? [surelyPin, mayPin] : [mayPin]) {
     if (cut.length > 0 && cut.length === cases.length) continue;
     const result = await replayRound(context, work, await storeWithout(context, work, proven, base, cut));
     if (result.status !== "turned-down") return result;

@@ -12,6 +12,7 @@ it.each([
     "a.test.ts",
     'it("good", () => {});«\n\ndescribe("a", () => {\n  it("bad", () => {});\n  it("bad 2", () => {});\n});»\n',
   ],
+  ["a.test.ts", 'describe("a", () => {«\n  it("bad", () => {});\n»\n  it("good", () => {});\n});\n'],
   ["a.test.ts", 'import "a";«\r\n\r\nit("bad", () => {});»\r\n\r\nit("good é", () => {});\r\n'],
   [
     "test_a.py",

@@ -15,8 +15,11 @@ export function withoutCases({ text, cases }: TestSource, unwanted: Set<TestCase
 
 export function withoutNodes(text: string, cuts: Node[]): string {
   let rest = text;
-  for (const { start, end } of [...new Set(cuts)].sort((a, b) => b.start - a.start))
-    rest = withoutLeadIn(rest.slice(0, start)) + rest.slice(end);
+  for (const { start, end } of [...new Set(cuts)].sort((a, b) => b.start - a.start)) {
+    const [before, after] = [withoutLeadIn(rest.slice(0, start)), rest.slice(end)];
+    // A formatter allows no blank line at the start of a block.
+    rest = before + (/[{:]$/.test(before) ? after.replace(/^(\r?\n)+(?=\r?\n)/, "") : after);
+  }
   return rest;
 }
 

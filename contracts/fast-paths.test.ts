@@ -344,6 +344,36 @@ it("works", () => require("node:assert").ok(find(cursor).at >= 3));`;
     expect(verdictsOf(proof)).toEqual(expected);
   });
 
+  it("survives in Python, whatever the values in its scope would do if they were looked at", async () => {
+    const source = `def find(limit, touchy, mock, endless, table):
+    found = False
+    while limit and not found:
+        found, limit = True, limit - 1
+    return limit is not None
+`;
+    const test = `from unittest.mock import Mock
+from a import find
+
+class Touchy:
+    __slots__ = ()
+    def __getattr__(self, name): raise KeyError(name)
+    def __str__(self): raise KeyError()
+
+class Endless(list):
+    def __len__(self): raise KeyError()
+
+def test_finds():
+    assert find(2_000_000, Touchy(), Mock(spec=dict), Endless(), {Touchy(): 1})
+`;
+    const [python, tests] = [await installPython(), { "test_a.py": test }];
+    const commands = { test: `${python} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };
+    const app = gitRepository({ ".gitignore": "lcov.info\n", "a.py": source });
+
+    const proof = await proveChange(app, tests, { source: "a.py", commands, verification: { minCaughtPercent: 1 } });
+
+    expect(verdictsOf(proof)).toEqual(plainly("a.py", source, tests, [python, "-m", "pytest", "test_a.py"]));
+  });
+
   it("is waited for where it decides the proof, even after the time for faults is up", async () => {
     const source = `def drain(n, limit):\n    ${HIDDEN_BOUND}\n    while next(turns, None) and n:\n        n = None\n    return n\n`;
     const tests = {

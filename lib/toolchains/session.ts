@@ -23,7 +23,7 @@ export interface SessionRequest {
 }
 
 /** The numbers and lengths that the running code can see, by the name of their variable or field. */
-const Sizes = z.record(z.string(), z.number()).optional();
+const Sizes = z.record(z.string(), z.number()).nullish();
 
 /** What the code was doing in the last steps of a run that the step limit ended. */
 const Overrun = z.object({

@@ -6,16 +6,15 @@ need an earlier one.
 """
 
 import builtins
-import collections
 import gc
 import json
 import os
 import random
 import resource
 import sys
-import traceback
-from itertools import islice
 from time import CLOCK_MONOTONIC, clock_gettime
+
+from coverloop_frames import is_recursing, sizes_in_scope
 
 # A shorter time off the processor is usual on a quiet machine too.
 MOST_DELAY_SECONDS = 0.01
@@ -24,35 +23,6 @@ LAST_STEPS = 20000
 # How Python's audit events begin when code uses a file, a port or another program.
 MACHINE_EVENTS = ("open", "os.", "socket.", "sqlite3.", "subprocess.", "shutil.", "tempfile.", "mmap.")
 OWN_EVENTS = ("os.putenv", "os.unsetenv")
-COLLECTIONS = (str, bytes, bytearray, list, tuple, set, frozenset, dict, collections.deque)
-
-
-def frames_of_file(frame):
-    return [each for each, _ in traceback.walk_stack(frame) if each.f_globals is frame.f_globals]
-
-
-def is_recursing(frame):
-    """Whether a function of the frame's file is on the stack twice."""
-    codes = [each.f_code for each in frames_of_file(frame)]
-    return len(set(codes)) < len(codes)
-
-
-def sizes_in_scope(frame):
-    """The numbers and lengths that the running functions of the frame's file can see, by the name of their variable or field."""
-    sizes = {}
-
-    def visit(holder, depth):
-        for name, value in islice(holder.items(), 200):
-            size = len(value) if isinstance(value, COLLECTIONS) else abs(value) if isinstance(value, (int, float)) else None
-            if size is not None and size < sys.float_info.max:
-                sizes[str(name)] = max(float(size), sizes.get(str(name), 0))
-            if depth > 0 and not str(name).startswith("__"):
-                visit(value if isinstance(value, dict) else getattr(value, "__dict__", {}), depth - 1)
-
-    visit(frame.f_globals, 1)
-    for each in frames_of_file(frame):
-        visit(each.f_locals, 2)
-    return sizes
 
 
 def count_waits():
@@ -104,7 +74,7 @@ class Run:
         return switch_id == self.switch_id
 
     def go_past_limit(self, switch_id, frame):
-        if not self.last_switches:
+        if self.steps == self.step_limit + 1:
             self.sizes_before = sizes_in_scope(frame)
         self.last_switches.add(switch_id)
         if self.steps > self.step_limit + LAST_STEPS:

@@ -1,7 +1,7 @@
 const { Session } = require("node:inspector");
 
 const MOST_FRAMES = 8;
-const MOST_FIELDS = 200;
+const MOST_FIELDS = 2000;
 
 /** The debugger describes a list as `Array(3)`, and a map as `Map(3)`. */
 function sizeOf({ type, value, description }) {
@@ -18,10 +18,20 @@ exports.sizesInScope = () => {
   const session = new Session();
   let sizes;
 
-  function visit({ type, objectId }, depth) {
-    if (type !== "object" || !objectId || depth < 0) return;
+  /** The debugger would describe every field of it, which takes seconds for a large table. */
+  function isTable(objectId) {
+    let count;
+    const call = { objectId, functionDeclaration: "function () { return Object.keys(this).length; }" };
+    session.post("Runtime.callFunctionOn", call, (_, answer) => {
+      count = answer?.result.value;
+    });
+    return count > MOST_FIELDS;
+  }
+
+  function visit({ type, subtype, objectId }, depth) {
+    if (type !== "object" || subtype === "proxy" || !objectId || depth < 0 || isTable(objectId)) return;
     session.post("Runtime.getProperties", { objectId, ownProperties: true }, (_, found) => {
-      const fields = [...(found?.privateProperties ?? []), ...(found?.result ?? [])].slice(0, MOST_FIELDS);
+      const fields = [...(found?.privateProperties ?? []), ...(found?.result ?? [])];
       for (const { name, value = {} } of fields) {
         const size = sizeOf(value);
         if (Number.isFinite(size)) sizes.set(name, Math.max(size, sizes.get(name) ?? 0));

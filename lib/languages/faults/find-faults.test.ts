@@ -257,6 +257,9 @@ it.each([
   ["kt", "val a = mutableMapOf<A, B>()\nval b = listOf<A>(c, d)", ["c,  → "]],
   ["kt", "fun f(): D { state.update { it.copy(a) }\nreturn d }", ["state.update { it.copy(a) } → "]],
   ["kt", "fun f(u: U?): D { if (u?.a == b) return u.d\nreturn d }", ["?. → !!."]],
+  ["kt", "fun f(): D { return entry?.a == b && entry.c }", ["?. → !!."]],
+  ["swift", "func f() -> D { let a = if let b = c { g(b) } else { h() }\nreturn a }", []],
+  ["swift", "func f() -> D { let a = switch b { case .c: g()\ndefault: h() }\nreturn a }", []],
   ["kt", "val a: Int get() = throw Missing()", ["Missing() → kotlin.Throwable()"]],
   ["py", 'Status: TypeAlias = Literal["a", "b"]\n', []],
 ])("plants in %s `%s` the faults %j", (extension, text, expected) => {
@@ -284,6 +287,8 @@ it.each([
   ["swift", "", "String(a) + b", false],
   ["kt", "val a: List<Item> = g()", "a + b", true],
   ["kt", "val a: Map<A, B> = g()", "a + b", false],
+  ["kt", "fun g(counts: Map<A, B>): D = h", "counts + (a.id to a.size)", false],
+  ["swift", "", "a.tags + b.tags", false],
   ["kt", "fun g(a: Int): String = h", "g(a) + b", false],
   ["kt", "", "SupervisorJob() + Dispatchers.IO", false],
 ])("in %s after `%s`, the sum `%s` becomes a difference: %s", (extension, declarations, sum, does) => {

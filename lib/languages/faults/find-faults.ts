@@ -103,7 +103,7 @@ function describe(edit: Edit, scope: Scope, path: string, text: string): Fault {
     mutated: shown(replacement),
     statementLine: emptied ? ownLine : scope.statement.range().start.line + 1,
     function: scope.function,
-    site: scope.rules.switching.siteOf(edit),
+    site: scope.rules.switching.siteOf(edit, text),
   };
 }
 

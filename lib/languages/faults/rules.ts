@@ -36,7 +36,7 @@ export type Insertion = [index: number, text: string];
 
 /** How to put many faults into one source, each behind a numbered switch that an environment variable turns on. */
 export interface Switching {
-  siteOf(edit: Edit): Site | undefined;
+  siteOf(edit: Edit, source: string): Site | undefined;
   /** `indent` is the white space before the site on its line. */
   formOf(site: Site, indent: string): Form;
   /** Texts around a site that leave its behaviour alone. They need no support, and outlast a transpiler. */

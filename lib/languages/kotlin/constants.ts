@@ -22,26 +22,47 @@ function isAnnotation(node: SyntaxNode): boolean {
   return /^(annotation|prefix_expression)$/.test(kindOf(node)) && node.text().startsWith("@");
 }
 
+/** Where a file's names are used in places that need a constant. */
+interface Uses {
+  source: string;
+  inAnnotations: Set<string>;
+  /** For each name, the constants that are made from it. */
+  inConstants: Map<string, string[]>;
+}
+
+let lastUses: Uses | undefined;
+
+function usesIn(root: SyntaxNode, source: string): Uses {
+  const namesIn = (node: SyntaxNode): string[] => node.text().match(/\w+/g) ?? [];
+  const kinds = ["annotation", "prefix_expression", "property_declaration"];
+  const nodes = root.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });
+  const inConstants = new Map<string, string[]>();
+  for (const constant of nodes.filter(isConstant))
+    for (const name of namesIn(partsOf(constant).at(-1) ?? constant))
+      inConstants
+        .set(name, inConstants.get(name) ?? [])
+        .get(name)
+        ?.push(nameOf(constant));
+  return { source, inAnnotations: new Set(nodes.filter(isAnnotation).flatMap(namesIn)), inConstants };
+}
+
 /**
- * The names of the constant and of those in its file that are made from it. Undefined if an annotation there needs one of
- * them, which then has to stay a constant.
+ * The names of the constant and of those in its file that are made from it. Undefined if it has to stay a constant: an
+ * annotation needs it, or it is in an enum, whose entries are made before its companion.
  */
-export function withDerivedConstants(constant: SyntaxNode): string[] | undefined {
+export function withDerivedConstants(constant: SyntaxNode, source: string): string[] | undefined {
+  const holders = constant.ancestors();
+  if (holders.some((holder) => kindOf(holder) === "enum_class_body")) return undefined;
+  if (lastUses?.source !== source) lastUses = usesIn(holders.at(-1) ?? constant, source);
   const names = new Set([nameOf(constant)]);
   for (const name of names) {
-    const uses =
-      constant
-        .ancestors()
-        .at(-1)
-        ?.findAll({ rule: { regex: `^${name}$` } }) ?? [];
-    const users = uses.flatMap((use) => use.ancestors());
-    if (users.some(isAnnotation)) return undefined;
-    for (const derived of users.filter(isConstant)) names.add(nameOf(derived));
+    if (lastUses.inAnnotations.has(name)) return undefined;
+    for (const derived of lastUses.inConstants.get(name) ?? []) names.add(derived);
   }
   return [...names];
 }
 
-/** Like a constant, a getter gives its value even before the code around it has been initialised. */
+/** Unlike a plain `val`, a getter also gives its value to the properties that are declared before it. */
 export function withGetters(text: string, constants: string[]): string {
   const names = new Set(constants);
   return text.replace(/\bconst ((?:\w+ )?val (\w+)[^=\n]*)=/g, (found, declaration, name) =>

@@ -69,8 +69,9 @@ function mayCast(check: SyntaxNode): boolean {
   const text = check.text();
   const block = check.ancestors().find((outer) => /^(statements|function_body)$/.test(kindOf(outer))) ?? check;
   const later = block.text().slice(spanOf(check).start - spanOf(block).start);
-  const receivers = [...text.matchAll(/\b(\w+)\?\./g)];
-  return SMART_CAST.test(text) || receivers.some(([, name]) => new RegExp(`\\b${name}\\b(?!\\?)`).test(later));
+  // The parser is given some names with a `_` for their first `e`.
+  const receivers = [...text.matchAll(/\b(\w+)\?\./g)].map(([, name = ""]) => name.replace(/^[e_]/, "[e_]"));
+  return SMART_CAST.test(text) || receivers.some((name) => new RegExp(`\\b${name}\\b(?!\\?)`).test(later));
 }
 
 /** Applies the operator unless the node is, or is joined to, a check that the compiler may draw conclusions from. */

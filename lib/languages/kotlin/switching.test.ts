@@ -20,6 +20,7 @@ it.each([
   ["const val B = 2 * 3\nconst val A = B", false],
   ['const val B = 2 * 3\nconst val C = B\nconst val A = "$C"', false],
   ["const val B = 2 * 3\nconst val A = C", true],
+  ["enum class Plan {\n  FREE;\n  companion object {\n    const val A = 2 * 3\n  }\n}", true],
   ["const val A = 2 * 3\nconst val B = A\n@Size(B) class Card", true],
   ["private const val A = 2 * 3\n@Size(A) class Card", true],
   ["private const val A = 2 * 3\n\n@Serializable\n@Size(A)\nclass Card\n\nclass Other", true],

@@ -39,7 +39,7 @@ function headerOfCopies(body: SyntaxNode): string | undefined {
 }
 
 /** Each fault gets its own copy of its function's whole body, in which the compiler's smart casts still hold. */
-function siteOf({ node }: Edit): Site | undefined {
+function siteOf({ node }: Edit, source: string): Site | undefined {
   const body = [node, ...node.ancestors()].findLast((each) => /^(statements|function_body)$/.test(kindOf(each)));
   const value = body && kindOf(body) === "function_body" ? (childAfter(body, "=") ?? partsOf(body)[0]) : body;
   if (body && value) {
@@ -51,7 +51,7 @@ function siteOf({ node }: Edit): Site | undefined {
   if (!whole) return undefined;
   const declaration = whole.parent();
   if (declaration && isConstant(declaration)) {
-    const constants = withDerivedConstants(declaration);
+    const constants = withDerivedConstants(declaration, source);
     return constants && { kind: "expression", ...spanOf(whole), constants };
   }
   // Copies of a whole table would pass the JVM's limit on the size of a method.

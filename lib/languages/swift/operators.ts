@@ -106,12 +106,15 @@ function forceTernary(node: SyntaxNode): Edit[] {
   return isPlain && standsAlone ? forceCondition(condition, ["true", "false"]) : [];
 }
 
-/** Whether the compiler needs the statement to give a result or never to return, since nothing may follow it. */
+/** Whether the compiler needs the statement to give a value or never to return, since nothing may follow it. */
 function mustLeave(statement: SyntaxNode, owner: SyntaxNode | undefined): boolean {
   const block = statement.parent();
   if (!block || block.id() === owner?.id()) return returnTypeOf(owner) !== "";
   if (kindOf(block) === "statements" && partsOf(block).at(-1)?.id() !== statement.id()) return false;
-  return kindOf(block) === "guard_statement" || mustLeave(block, owner);
+  return (
+    /^(guard_statement|property_declaration|assignment|control_transfer_statement)$/.test(kindOf(block)) ||
+    mustLeave(block, owner)
+  );
 }
 
 /** The grammar ends a statement at a line break after `return`, and before some operators. */

@@ -18,8 +18,10 @@ export function blameErrors(output: string, regions: Region[]): Blame {
     // The innermost comes first.
     const around = regionsOf(file, regions).filter(({ first, last }) => first <= line && line <= last);
     const copy = around.find(({ isCopy }) => isCopy);
+    // A site's range reaches a line into its neighbours'.
+    const site = around.find(({ first, last }) => first < line && line < last) ?? around[0];
     if (copy) copies.add(copy);
-    else if (around[0]) sites.add(around[0]);
+    else if (site) sites.add(site);
     // An error in the original code is in each copy of that too, and is no fault's doing.
     for (const fault of copy ? [] : around.flatMap(({ faults }) => faults)) spared.add(fault);
   }
@@ -27,7 +29,7 @@ export function blameErrors(output: string, regions: Region[]): Blame {
   if (copies.size + sites.size > 0)
     return { refused, unswitchable: [...sites].flatMap(({ faults }) => likeliest(faults)) };
 
-  // Other code may need a constant to be one. Or else a branch has lost its `return`, which shows at the function's end.
+  // Other code may need a constant to be one, or to be there before its object is. Or else a branch has lost its `return`, which shows at the function's end.
   const constants = regions.flatMap(({ faults }) => faults.filter(({ site }) => site?.constants));
   const ofFunctions = errors.flatMap(({ file, line }) =>
     likeliest(faultsOfFunctionBefore(line, regionsOf(file, regions))),

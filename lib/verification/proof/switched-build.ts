@@ -39,9 +39,9 @@ export async function withSwitchedBuild<Result>(
       const faultlessMs = isCompiled ? built?.durationMs : undefined;
       return { built, result: built?.passed === false ? undefined : await work({ faults, broken, faultlessMs }) };
     });
-    if (!built || !didNotCompile(built)) return result;
+    if (!built || built.passed) return result;
 
-    const { refused, unswitchable } = blameErrors(built.output, regions);
+    const { refused, unswitchable } = blameErrors(didNotCompile(built) ? built.output : "", regions);
     if (refused.length + unswitchable.length === 0) return undefined;
     broken.push(...refused);
     faults = faults.filter((fault) => !refused.includes(fault) && !unswitchable.includes(fault));

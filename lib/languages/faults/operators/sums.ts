@@ -13,6 +13,7 @@ const BEGINNINGS: [Sort, RegExp][] = [
 const NAMES: [Sort, RegExp][] = [
   ["number", /(count|size|length|index|offset|width|height|total|amount|price)$/i],
   ["joined", /(string|text|name|title|message|description|path|prefix|suffix|separator)$/i],
+  ["joined", /(list|array|items|tags|names|ids|rows|sections|elements|children)$/i],
   // Kotlin joins the parts of a coroutine's context with a `+`.
   ["joined", /(job|context|dispatcher|handler|scope|^IO|^Main|^immediate)$/i],
   [
@@ -21,7 +22,7 @@ const NAMES: [Sort, RegExp][] = [
   ],
 ];
 /** `name: Type`, `name = value`, or a function's name and result. A label with its argument tells as much. */
-const DECLARATION = /\b(\w+)(?:: *| = |\([^(){}]*\)(?: async| throws)*(?: -> |: ))(?=(.{1,80}))/g;
+const DECLARATION = /\b(\w+)(?=(: *| = |\([^(){}]*\)(?: async| throws)*(?: -> |: ))(.{1,80}))/g;
 
 /** A name with its members and calls, in a text whose brackets and strings have been emptied. */
 const OPERAND = String.raw`(?:[\w.$?!"#]|\(\)|\[\]| ?\{\})+`;
@@ -54,10 +55,10 @@ class Sorts {
     const declare = (name: string, sort: Sort | undefined): void => {
       if (sort) this.declared.set(name, (this.declared.get(name) ?? new Set<Sort>()).add(sort));
     };
-    for (const [, name = "", value = ""] of declarations) declare(name, sortOf(BEGINNINGS, value));
+    for (const [, name = "", , value = ""] of declarations) declare(name, sortOf(BEGINNINGS, value));
     // A variable without a type is what its value is.
-    for (const [found, name = "", value = ""] of declarations)
-      if (found.endsWith("= ") && !this.declared.has(name)) declare(name, this.ofSum("", value));
+    for (const [, name = "", sign, value = ""] of declarations)
+      if (sign === " = " && !this.declared.has(name)) declare(name, this.ofSum("", value));
   }
 
   /** The sort of the sum that the texts on both sides of a `+` make. One text among its operands makes it a text. */

@@ -344,6 +344,36 @@ it("works", () => require("node:assert").ok(find(cursor).at >= 3));`;
     expect(verdictsOf(proof)).toEqual(expected);
   });
 
+  it.each([
+    ["a slot", "bounds.left and not found", "bounds.left -= True"],
+    ["a private list", "self.__items and not found", "self.__items.pop()"],
+    ["a date", "is_before(deadline) and not found", "pass"],
+  ])("survives in Python, where its bound is %s", async (_, condition, step) => {
+    const source = `class Search:
+    def run(self, bounds, items, deadline, is_before):
+        self.__items, found = items, False
+        while ${condition}:
+            ${step}
+            found = found or True
+        return self
+`;
+    const test = `from dataclasses import make_dataclass
+from datetime import datetime, timedelta
+from a import Search
+
+def test_ends():
+    bounds = make_dataclass("Bounds", ["left"], slots=True)(2_000_000)
+    assert Search().run(bounds, [0] * 2_000_000, datetime.now() + timedelta(seconds=1.5), lambda end: datetime.now() < end)
+`;
+    const commands = { test: `${await installPython()} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };
+    const app = gitRepository({ ".gitignore": "lcov.info\n", "a.py": source });
+    const options = { source: "a.py", commands, verification: { minCaughtPercent: 1 } };
+
+    const proof = await proveChange(app, { "test_a.py": test }, options);
+
+    expect(outcomeOf(proof, "found = found or False")).toBe("survived");
+  });
+
   it("survives in Python, whatever the values in its scope would do if they were looked at", async () => {
     const source = `def find(limit, touchy, mock, endless, table):
     found = False

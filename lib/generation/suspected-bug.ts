@@ -2,7 +2,6 @@ import { decodeSource } from "@/lib/languages/faults/encoding";
 import { fullName } from "@/lib/languages/test-source";
 import { withoutCases } from "@/lib/languages/without-cases";
 import type { Round } from "@/lib/platform/database";
-import { paragraphs } from "@/lib/platform/text";
 import { recordBug } from "@/lib/records/blockers/suspected-bugs";
 import { confirmDoubts } from "@/lib/verification/confirm-doubts";
 import { describeDoubted } from "@/lib/verification/describe-evidence";
@@ -43,7 +42,7 @@ export async function takeBugReport(
   const { run, repository, campaign, mirror, log } = context;
   const base = await mirror.git.mergeBase(context.base, commit);
   const request = await requestFor(context, base, commit);
-  log.step("Checking that a test shows the suspected bug, so one should not pass");
+  log.step("Checking that a test fails on the suspected bug");
   const shown = await campaign.showBug?.(request);
   if (shown?.outcome !== "shown") {
     const failures = shown?.failures ?? [];
@@ -79,7 +78,8 @@ export async function takeBugReport(
     },
   );
   const leftOut = describeDoubted(doubted);
-  log.step("Reported a suspected bug", paragraphs(report.summary, leftOut && `Left out of the target: ${leftOut}.`));
+  log.step("Reported a suspected bug", report.summary);
+  if (leftOut) log.step(`Left out of the target, so that there are fewer faults to catch: ${leftOut}`);
   return [];
 }
 

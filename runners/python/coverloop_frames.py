@@ -1,8 +1,12 @@
 """Tells what the running functions of one file are doing. Values are read as built-in types, so none of their own code runs."""
 
 import collections
+import datetime
+import re
 import sys
 import traceback
+import types
+from contextlib import suppress
 from itertools import islice
 
 COLLECTIONS = (str, bytes, bytearray, list, tuple, set, frozenset, dict, collections.deque)
@@ -20,10 +24,20 @@ def is_recursing(frame):
 
 
 def size_of(value):
+    if issubclass(type(value), datetime.date):
+        return datetime.date.toordinal(value)
     for kind in (int, float, *COLLECTIONS):
         if issubclass(type(value), kind):
             return kind.__abs__(value) if kind in (int, float) else kind.__len__(value)
     return None
+
+
+def slots_of(value):
+    for kind in type(value).__mro__:
+        for name, slot in vars(kind).items() if "__slots__" in vars(kind) else ():
+            if type(slot) is types.MemberDescriptorType:
+                with suppress(AttributeError):
+                    yield name, slot.__get__(value)
 
 
 def fields_of(value):
@@ -32,7 +46,7 @@ def fields_of(value):
     try:
         return object.__getattribute__(value, "__dict__").items()
     except AttributeError:
-        return ()
+        return slots_of(value)
 
 
 def sizes_in_scope(frame):
@@ -45,7 +59,8 @@ def sizes_in_scope(frame):
                 continue
             size = size_of(value)
             if size is not None and size < sys.float_info.max:
-                sizes[name] = max(float(size), sizes.get(name, 0))
+                written = re.sub(r"^_[A-Z]\w*?(?=__)", "", name)  # Python stores `__items` as `_Pile__items`.
+                sizes[written] = max(float(size), sizes.get(written, 0))
             if depth > 0:
                 visit(fields_of(value), depth - 1)
 

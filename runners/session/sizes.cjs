@@ -4,7 +4,8 @@ const MOST_FRAMES = 8;
 const MOST_FIELDS = 2000;
 
 /** The debugger describes a list as `Array(3)`, and a map as `Map(3)`. */
-function sizeOf({ type, value, description }) {
+function sizeOf({ type, subtype, value, description }) {
+  if (subtype === "date") return Date.parse(description);
   if (type === "string") return value.length;
   if (type === "number" || type === "bigint") return Math.abs(Number.parseFloat(description));
   return type === "object" ? Number(description?.match(/^\w+\((\d+)\)$/)?.[1]) : Number.NaN;

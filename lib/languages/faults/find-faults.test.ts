@@ -289,6 +289,11 @@ it.each([
   ["kt", "val a: Map<A, B> = g()", "a + b", false],
   ["kt", "fun g(counts: Map<A, B>): D = h", "counts + (a.id to a.size)", false],
   ["swift", "", "a.tags + b.tags", false],
+  ["swift", "", "a.userIDs + b", false],
+  ["swift", "", "a.bids + a.numItems", true],
+  ["swift", "", "a.ids + 1", true],
+  ["kt", "val tags: List<Tag> = g()", "tags + b", true],
+  ["kt", "val a = mutableListOf<A>()", "a += b", true],
   ["kt", "fun g(a: Int): String = h", "g(a) + b", false],
   ["kt", "", "SupervisorJob() + Dispatchers.IO", false],
 ])("in %s after `%s`, the sum `%s` becomes a difference: %s", (extension, declarations, sum, does) => {

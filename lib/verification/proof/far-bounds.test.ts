@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { hasFarBound } from "./far-bounds";
+import { comparesUnread, hasFarBound } from "./far-bounds";
 
 it.each([
   ["while (i < limit)", { i: 5000, limit: 9e6 }, { i: 6000, limit: 9e6 }, true],
@@ -20,4 +20,19 @@ it.each([
   ...["9999", "0xD800", "1e-9", "1e3", "n << 2", "a12345", "2 * 3"].map((n) => [n, false]),
 ])("%s is a far bound: %s", (literal, is) => {
   expect(hasFarBound(`while (i < ${literal})`, { sizesBefore: {}, sizes: {} })).toBe(is);
+});
+
+it.each([
+  ["while (reader.pos < END) {", true],
+  ["while (i < limit()) {", true],
+  ["while datetime.now() < self.deadline:", true],
+  ["while (reader.pos < text.length) {", false],
+  ["while (i<text.length) {", false],
+  ["if len(text) > i:", false],
+  ["if (compare(a, b) < 0) {", false],
+  ['if (next() < "a") {', false],
+])("`%s` compares with something that could not be read: %s", (text, does) => {
+  const start = text.search(/[<>]/);
+
+  expect(comparesUnread(text, { start, end: start + 1 }, { sizes: { i: 1, pos: 1, text: 1 } })).toBe(does);
 });

@@ -2,7 +2,7 @@ import type { Fault } from "@/lib/languages/faults/fault";
 import { isCountingOn, type Loop, loopsIn, openLoopsAround } from "@/lib/languages/faults/loops";
 import { switchOf } from "@/lib/languages/faults/switches";
 import type { Overrun } from "@/lib/toolchains/session";
-import { hasFarBound } from "./far-bounds";
+import { comparesUnread, hasFarBound } from "./far-bounds";
 
 /** Tells which of the runs that passed their step limit would have gone on for ever, so that nobody has to wait for those. */
 export class Overruns {
@@ -29,7 +29,11 @@ export class Overruns {
         fault.path === path ? fault : undefined,
       ];
       if (isCountingOn(loops, passedHere, faultHere)) return false;
-      openLoops.push(...openLoopsAround(loops, passedHere, faultHere).map(({ start, end }) => text.slice(start, end)));
+      for (const { start, end } of openLoopsAround(loops, passedHere, faultHere)) {
+        const inLoop = passedHere.filter((each) => start <= each.start && each.end <= end);
+        if (inLoop.some((each) => comparesUnread(text, each, overrun))) return false;
+        openLoops.push(text.slice(start, end));
+      }
     }
     const running = [...openLoops, ...passed.map(({ original }) => original)].join("\n");
     return openLoops.length > 0 && !hasFarBound(running, overrun);

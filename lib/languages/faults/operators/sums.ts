@@ -2,23 +2,26 @@
 import type { Edit, FindEdits } from "../edit";
 import { swapArithmetic } from "./tokens";
 
-type Sort = "number" | "joined";
+type Sort = "subtractable" | "joined";
 
-/** How a value or a type begins. Kotlin's lists are missing, since they do have a `-`. */
+/** How a value or a type begins. Kotlin's lists and sets do have a `-`. */
 const BEGINNINGS: [Sort, RegExp][] = [
-  ["number", /^(-?\d|(U?Int\d*|Long|Double|Float|CGFloat|(Big)?Decimal|TimeInterval|Duration|Date)\b(?!\.\w+\())/],
+  [
+    "subtractable",
+    /^(-?\d|(U?Int\d*|Long|Double|Float|CGFloat|(Big)?Decimal|TimeInterval|Duration|Date)\b(?!\.\w+\())/,
+  ],
+  ["subtractable", /^(mutable)?(list|set)(<|Of\b)/i],
   ["joined", /^(#?"|\[|(String|Substring|(NS)?AttributedString|Text|Data|Array|(Mutable|Linked|Hash)*Map)\b)/],
 ];
-/** What such a name usually stands for, where the file does not declare it. */
+/** What a name that the file does not declare usually stands for, with `_` between its words. */
 const NAMES: [Sort, RegExp][] = [
-  ["number", /(count|size|length|index|offset|width|height|total|amount|price)$/i],
-  ["joined", /(string|text|name|title|message|description|path|prefix|suffix|separator)$/i],
-  ["joined", /(list|array|items|tags|names|ids|rows|sections|elements|children)$/i],
+  ["subtractable", /(^|_)(count|size|length|index|offset|width|height|total|amount|price)$/],
+  ["joined", /(^|_)(string|text|names?|title|message|description|path|prefix|suffix|separator|array|tags|ids)$/],
   // Kotlin joins the parts of a coroutine's context with a `+`.
-  ["joined", /(job|context|dispatcher|handler|scope|^IO|^Main|^immediate)$/i],
+  ["joined", /(^|_)(job|context|dispatcher|handler|scope|io|main|immediate)$/],
   [
     "joined",
-    /^(joined|(upp|low)ercased?|drop(First|Last)|trim\w*|replac\w+|capitalized|(flat|compact)Map|map|filter)$/,
+    /^(joined|(upp|low)ercased?|drop_(first|last)|trim\w*|replac\w+|capitalized|(flat_|compact_)?map|filter)$/,
   ],
 ];
 /** `name: Type`, `name = value`, or a function's name and result. A label with its argument tells as much. */
@@ -33,6 +36,19 @@ const NEARBY = 300;
 
 function sortOf(table: [Sort, RegExp][], text: string): Sort | undefined {
   return table.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+function lastNameOf(operand: string): string {
+  return operand.match(/(\w+)(?:[?!]|\(\)| ?\{\})*$/)?.[1] ?? "";
+}
+
+function guessFromName(operand: string): Sort | undefined {
+  return sortOf(
+    NAMES,
+    lastNameOf(operand)
+      .replace(/(?<=[a-z])(?=[A-Z])/g, "_")
+      .toLowerCase(),
+  );
 }
 
 function withEmptyBrackets(code: string): string {
@@ -64,17 +80,17 @@ class Sorts {
   /** The sort of the sum that the texts on both sides of a `+` make. One text among its operands makes it a text. */
   ofSum(before: string, after: string): Sort | undefined {
     const sum = [withEmptyBrackets(before).match(SUM_BEFORE)?.[0], withEmptyBrackets(after).match(SUM_AFTER)?.[0]];
-    const sorts = sum.flatMap((side) => side?.split(/\+=?/) ?? []).map((operand) => this.ofOperand(operand.trim()));
-    return sorts.includes("joined") ? "joined" : sorts.find(Boolean);
+    const operands = sum.flatMap((side) => side?.split(/\+=?/) ?? []).map((operand) => operand.trim());
+    const ofAll = (sorts: (Sort | undefined)[]): Sort | undefined =>
+      sorts.includes("joined") ? "joined" : sorts.find(Boolean);
+    return ofAll(operands.map((operand) => this.ofOperand(operand))) ?? ofAll(operands.map(guessFromName));
   }
 
   private ofOperand(operand: string): Sort | undefined {
     if (/^("".*""|""|\[\]|[\d._]+[fFL]?)$/.test(operand)) return sortOf(BEGINNINGS, operand);
-    const [, name] = operand.match(/(\w+)(?:[?!]|\(\)| ?\{\})*$/) ?? [];
-    if (!name) return undefined;
-    const declared = [...(this.declared.get(name) ?? [])];
-    if (declared.length > 0) return declared.length === 1 ? declared[0] : undefined;
-    return sortOf(BEGINNINGS, name) ?? sortOf(NAMES, name);
+    const name = lastNameOf(operand);
+    const [declared, other] = this.declared.get(name) ?? [];
+    return other ? undefined : (declared ?? sortOf(BEGINNINGS, name));
   }
 }
 
@@ -85,7 +101,7 @@ export const swapNumbersArithmetic: FindEdits = (node, { source }) => {
   const addsNumbers = ({ start, end }: Edit): boolean => {
     if (sorts?.source !== source) sorts = new Sorts(source);
     const sort = sorts.ofSum(source.slice(Math.max(0, start - NEARBY), start), source.slice(end, end + NEARBY));
-    return sort === "number" || (sort === undefined && source.slice(start, end) === "+");
+    return sort === "subtractable" || (sort === undefined && source.slice(start, end) === "+");
   };
   return swapArithmetic(node).filter((edit) => !/^\+=?$/.test(source.slice(edit.start, edit.end)) || addsNumbers(edit));
 };

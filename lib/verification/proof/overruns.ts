@@ -1,8 +1,12 @@
-import type { Fault } from "@/lib/languages/faults/fault";
+import type { Fault, Span } from "@/lib/languages/faults/fault";
 import { isCountingOn, type Loop, loopsIn, openLoopsAround } from "@/lib/languages/faults/loops";
 import { switchOf } from "@/lib/languages/faults/switches";
 import type { Overrun } from "@/lib/toolchains/session";
 import { comparesUnread, hasFarBound } from "./far-bounds";
+
+function isIn(outer: Span | undefined, { start, end }: Span): boolean {
+  return outer !== undefined && outer.start <= start && end <= outer.end;
+}
 
 /** Tells which of the runs that passed their step limit would have gone on for ever, so that nobody has to wait for those. */
 export class Overruns {
@@ -22,6 +26,10 @@ export class Overruns {
     };
     const { files, faults } = this.known;
     const passed = overrun.lastSwitches.flatMap((id) => faults.get(id) ?? []);
+    // The fault's own copy of its site asks none of the switches inside that.
+    const inCopy = passed.includes(fault)
+      ? this.faults.filter((each) => each.path === fault.path && isIn(fault.site, each))
+      : [];
     const openLoops: string[] = [];
     for (const { path, text, loops } of files) {
       const [passedHere, faultHere] = [
@@ -29,10 +37,10 @@ export class Overruns {
         fault.path === path ? fault : undefined,
       ];
       if (isCountingOn(loops, passedHere, faultHere)) return false;
-      for (const { start, end } of openLoopsAround(loops, passedHere, faultHere)) {
-        const inLoop = passedHere.filter((each) => start <= each.start && each.end <= end);
+      for (const loop of openLoopsAround(loops, passedHere, faultHere)) {
+        const inLoop = [...passed, ...inCopy].filter((each) => each.path === path && isIn(loop, each));
         if (inLoop.some((each) => comparesUnread(text, each, overrun))) return false;
-        openLoops.push(text.slice(start, end));
+        openLoops.push(text.slice(loop.start, loop.end));
       }
     }
     const running = [...openLoops, ...passed.map(({ original }) => original)].join("\n");

@@ -16,3 +16,12 @@ it.each([
 
   expect(new Overruns(new Map([["a.js", SOURCE]]), faults).looksEndless(fault, overrun)).toBe(does);
 });
+
+it("pays no heed to a comparison that the fault has removed", () => {
+  const source = "function scan(n) {\n  while (n < 9) {\n    if (n < END) go();\n    n = next(n);\n  }\n}";
+  const faults = findFaults("a.js", source);
+  const fault = faults.find(({ mutated }) => mutated === "while (n < 9) {}");
+  const overrun = { lastSwitches: [switchOf(fault)], isRecursing: false, sizesBefore: { n: 1 }, sizes: { n: 1 } };
+
+  expect(new Overruns(new Map([["a.js", source]]), faults).looksEndless(fault, overrun)).toBe(true);
+});

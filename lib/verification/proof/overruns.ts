@@ -27,9 +27,10 @@ export class Overruns {
     const { files, faults } = this.known;
     const passed = overrun.lastSwitches.flatMap((id) => faults.get(id) ?? []);
     // The fault's own copy of its site asks none of the switches inside that.
-    const inCopy = passed.includes(fault)
-      ? this.faults.filter((each) => each.path === fault.path && isIn(fault.site, each))
-      : [];
+    const inCopy =
+      passed.includes(fault) && fault.operator !== "emptied-block"
+        ? this.faults.filter((each) => each.path === fault.path && isIn(fault.site, each))
+        : [];
     const openLoops: string[] = [];
     for (const { path, text, loops } of files) {
       const [passedHere, faultHere] = [

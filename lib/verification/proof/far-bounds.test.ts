@@ -27,6 +27,7 @@ it.each([
   ["while (i < limit()) {", true],
   ["while datetime.now() < self.deadline:", true],
   ["while (reader.pos < text.length) {", false],
+  ["do { const end = find(); if (i < end) go();", false],
   ["while (i<text.length) {", false],
   ["if len(text) > i:", false],
   ["if (compare(a, b) < 0) {", false],

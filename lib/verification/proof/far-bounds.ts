@@ -29,7 +29,7 @@ export function hasFarBound(code: string, { sizesBefore, sizes }: Sizes): boolea
 }
 
 /**
- * Whether the `<` or `>` at this place has a side of which nothing could be read, such as a call or an imported constant. That may
+ * Whether the `<` or `>` at this place in a loop's text has a side of which nothing could be read, such as a call or an imported constant. That may
  * be a bound of any size. Beside a literal, it would be the literal.
  */
 export function comparesUnread(text: string, { start, end }: Span, { sizesBefore, sizes }: Sizes): boolean {
@@ -46,6 +46,9 @@ export function comparesUnread(text: string, { start, end }: Span, { sizesBefore
     .split(/\s/, 1)
     .join();
   if ([left, right].some((side) => /^[(-]*[\d"'`]/.test(side))) return false;
-  const isRead = (name: string): boolean => [sizesBefore, sizes].some((each) => Object.hasOwn(each ?? {}, name));
+  // The loop's own variables exist during only a part of each turn.
+  const own = [...text.matchAll(/\b(?:const|let) ([\w$]+)/g)].map(([, name]) => name);
+  const isRead = (name: string): boolean =>
+    own.includes(name) || [sizesBefore, sizes].some((each) => Object.hasOwn(each ?? {}, name));
   return [left, right].some((side) => !namesIn(side).some(isRead));
 }

@@ -40,8 +40,14 @@ export class Overruns {
       if (isCountingOn(loops, passedHere, faultHere)) return false;
       for (const loop of openLoopsAround(loops, passedHere, faultHere)) {
         const inLoop = [...passed, ...inCopy].filter((each) => each.path === path && isIn(loop, each));
-        if (inLoop.some((each) => comparesUnread(text, each, overrun))) return false;
-        openLoops.push(text.slice(loop.start, loop.end));
+        const code = text.slice(loop.start, loop.end);
+        if (
+          inLoop.some(({ start, end }) =>
+            comparesUnread(code, { start: start - loop.start, end: end - loop.start }, overrun),
+          )
+        )
+          return false;
+        openLoops.push(code);
       }
     }
     const running = [...openLoops, ...passed.map(({ original }) => original)].join("\n");

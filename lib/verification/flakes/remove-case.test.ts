@@ -95,8 +95,8 @@ final class CartTests: XCTestCase {
 «import java.time.Instant
 »
 class CartTest {«
-    private val clock = Clock.fixed(Instant.now())»
-
+    private val clock = Clock.fixed(Instant.now())
+»
     @Test
     fun good() {
         assertEquals(0, total())

@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { isCaught } from "@/lib/verification/verdict";
 import { temporaryFolder } from "@/tests/support/folders";
 import { gitRepository } from "@/tests/support/git";
-import { proveChange } from "@/tests/support/proof";
+import { coverageOfAnyLine, proveChange } from "@/tests/support/proof";
 import { numberedCopies, withAllFaults } from "@/tests/support/switched";
 import { withoutSandbox } from "@/tests/support/without-sandbox";
 import { fromCondaForge } from "./conda-forge";
@@ -139,6 +139,56 @@ it("proves Kotlin tests in two builds with Gradle, though its cache holds their 
   );
 });
 
+it("gives a constant's faults builds of their own, where a getter would run its object's initialiser", async () => {
+  const prefix = path.join(await fromCondaForge("kotlinc", "kotlin=2.3.20"), "../..");
+  const jars = path.join(await fromDebian("junit4", "libhamcrest-java"), "usr/share/java");
+  const [java, kotlin] = [path.join(prefix, "lib/jvm"), path.join(prefix, "libexec/kotlin")];
+  const classes = `build:${jars}/junit4.jar:${jars}/hamcrest.jar:${kotlin}/lib/kotlin-stdlib.jar`;
+  const source = `package shop
+
+object Config {
+  const val FREE_FROM = 50
+  val key = Keys.missing
+}
+
+fun isFree(sum: Int) = sum == Config.FREE_FROM
+`;
+  const test = `package shop
+
+class CartTest {
+  @org.junit.Test fun shipsFree() {
+    org.junit.Assert.assertEquals(listOf(true, false), listOf(50, 49).map(::isFree))
+  }
+}
+`;
+  const app = gitRepository({
+    ".gitignore": "build\nlcov.info\n",
+    "src/main/kotlin/shop/Keys.kt": 'package shop\n\nobject Keys {\n  val missing: String = error("No key.")\n}\n',
+    [SOURCE]: source,
+  });
+  const commands = {
+    build: `JAVA_HOME=${java} ${kotlin}/bin/kotlinc -J-XX:TieredStopAtLevel=1 src -cp ${classes} -d build`,
+    test: `${java}/bin/java -XX:TieredStopAtLevel=1 -cp ${classes} org.junit.runner.JUnitCore shop.CartTest`,
+    coverage: coverageOfAnyLine(SOURCE),
+  };
+
+  const { failures, evidence, ran } = await withoutSandbox(() =>
+    proveChange(
+      app,
+      { "src/test/kotlin/shop/CartTest.kt": test },
+      { source: SOURCE, commands, baseline: [], verification: { repeats: 1 } },
+    ),
+  );
+
+  expect(failures).toEqual([]);
+  expect(evidence.mutants.map(({ mutated, outcome }) => [mutated, outcome])).toEqual([
+    ["const val FREE_FROM = 51", "killed"],
+    ["fun isFree(sum: Int) = sum != Config.FREE_FROM", "killed"],
+  ]);
+  // The head, all the switches, those without the constant's, and its fault with a run on each side that has none.
+  expect(ran.filter((name) => name === "build")).toHaveLength(6);
+});
+
 it("compiles every fault of a reducer, its ranges, its errors, its coroutines and a long function", async () => {
   const prefix = path.join(await fromCondaForge("kotlinc", "kotlin=2.3.20"), "../..");
   const { text, replaced } = withAllFaults(
@@ -193,6 +243,14 @@ class Counted(private val drawer: Comparable<Int>, val step: Int = HEIGHT + 1) :
     return entries.split(TITLE)
   }
 }
+enum class Plan(val seats: Int) {
+  FREE(1);
+  fun price() = seats * CENTS
+  companion object {
+    const val CENTS = 2 * 3
+  }
+}
+fun firstOf(rates: Iterator<Int?>): Int { while (true) { return rates.next() ?: continue } }
 private val SIZES = listOf(*RATES.keys.sorted().toTypedArray(), "large")
 suspend fun SequenceScope<Int>.walk(step: Int) { yield(step + 1) }
 suspend fun Till<Int>.reload(step: Int) { if (step > 1) load(step) }

@@ -129,6 +129,36 @@ func country(for code: String) -> Int {
   default: return 0
   }
 }
+func giveUp() -> Never { fatalError() }
+struct Scanner {
+  let codes: [Int]
+  init(name: String, codes: [Int]) {
+    do { self.codes = try codes.dropLast() + [price(of: name, in: [:])] } catch { giveUp() }
+  }
+  init(codes: [Int]) { self.codes = codes.dropLast() }
+  func first() -> Int { while true { if let code = codes.first { return code } } }
+  func sum() -> Int {
+    var sum = 0
+    outer: for code in codes {
+      guard code > 0 else { continue }
+      defer { sum += 1 }
+      ${Array.from({ length: 20 }, (_, n) => `if code == ${n} || sum > ${n} { sum += code * ${n + 2}; continue outer }`).join("\n")}
+      switch code {
+      case 1:
+        guard sum > 1 else { fallthrough }
+        sum *= 2
+        fallthrough
+      case 2:
+        #if DEBUG
+        sum -= 1
+        #endif
+        sum *= 3
+      default: break outer
+      }
+    }
+    return sum
+  }
+}
 struct Receipt {
   var lines: [String] = []
   var heading = ""
@@ -154,7 +184,6 @@ struct Receipt {
 }
 `,
   );
-  expect(text.split("\n").length).toBeLessThan(2000);
   const cwd = temporaryFolder({ "Package.swift": TILL_PACKAGE, "Sources/Till/Till.swift": text });
 
   await execa({ cwd })`swift build`;

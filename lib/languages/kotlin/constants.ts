@@ -22,10 +22,17 @@ function isAnnotation(node: SyntaxNode): boolean {
   return /^(annotation|prefix_expression)$/.test(kindOf(node)) && node.text().startsWith("@");
 }
 
+function partsThatMakeEntries(body: SyntaxNode): SyntaxNode[] {
+  if (kindOf(body) !== "enum_class_body" || !/\bconst\b/.test(textOfPart(body, "companion_object"))) return [];
+  const parts = [...body.prevAll(), ...partsOf(body)];
+  return parts.filter((part) => !/^(companion_object|function_declaration|getter)$/.test(kindOf(part)));
+}
+
 /** Where a file's names are used in places that need a constant. */
 interface Uses {
   source: string;
-  inAnnotations: Set<string>;
+  /** Those in an annotation, and those that an enum's entries may need, which are made before its companion. */
+  early: Set<string>;
   /** For each name, the constants that are made from it. */
   inConstants: Map<string, string[]>;
 }
@@ -34,7 +41,7 @@ let lastUses: Uses | undefined;
 
 function usesIn(root: SyntaxNode, source: string): Uses {
   const namesIn = (node: SyntaxNode): string[] => node.text().match(/\w+/g) ?? [];
-  const kinds = ["annotation", "prefix_expression", "property_declaration"];
+  const kinds = ["annotation", "prefix_expression", "property_declaration", "enum_class_body"];
   const nodes = root.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });
   const inConstants = new Map<string, string[]>();
   for (const constant of nodes.filter(isConstant))
@@ -43,20 +50,16 @@ function usesIn(root: SyntaxNode, source: string): Uses {
         .set(name, inConstants.get(name) ?? [])
         .get(name)
         ?.push(nameOf(constant));
-  return { source, inAnnotations: new Set(nodes.filter(isAnnotation).flatMap(namesIn)), inConstants };
+  const early = [...nodes.filter(isAnnotation), ...nodes.flatMap(partsThatMakeEntries)];
+  return { source, early: new Set(early.flatMap(namesIn)), inConstants };
 }
 
-/**
- * The names of the constant and of those in its file that are made from it. Undefined if it has to stay a constant: an
- * annotation needs it, or it is in an enum, whose entries are made before its companion.
- */
+/** The names of the constant and of those in its file that are made from it. Undefined if it has to stay a constant. */
 export function withDerivedConstants(constant: SyntaxNode, source: string): string[] | undefined {
-  const holders = constant.ancestors();
-  if (holders.some((holder) => kindOf(holder) === "enum_class_body")) return undefined;
-  if (lastUses?.source !== source) lastUses = usesIn(holders.at(-1) ?? constant, source);
+  if (lastUses?.source !== source) lastUses = usesIn(constant.ancestors().at(-1) ?? constant, source);
   const names = new Set([nameOf(constant)]);
   for (const name of names) {
-    if (lastUses.inAnnotations.has(name)) return undefined;
+    if (lastUses.early.has(name)) return undefined;
     for (const derived of lastUses.inConstants.get(name) ?? []) names.add(derived);
   }
   return [...names];

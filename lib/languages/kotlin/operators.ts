@@ -1,6 +1,6 @@
 import { childAfter, kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
 import { bothWays, type Edit, type FindEdits, onEach, type Place, replacing, spanOf } from "../faults/edit";
-import { isLibraryCall, isLiteral, isWorthEmptying, withinCode } from "../faults/operators/compiled";
+import { isEndless, isLibraryCall, isLiteral, isWorthEmptying, withinCode } from "../faults/operators/compiled";
 import { forceCondition, forceSides } from "../faults/operators/conditions";
 import { changeConstant, changeString, dropElement, flipBoolean, narrowRange } from "../faults/operators/literals";
 import { skipMethod, swapName } from "../faults/operators/methods";
@@ -89,7 +89,7 @@ function unlessSmartCast(findEdits: FindEdits): FindEdits {
 
 function forceBranch(node: SyntaxNode): Edit[] {
   const condition = childAfter(node, "(");
-  if (!condition || mayCast(condition)) return [];
+  if (!condition || mayCast(condition) || isEndless(condition)) return [];
   return [
     ...forceCondition(condition, ["true", "false"], kindOf(node) === "while_statement"),
     ...forceSides(condition),
@@ -189,7 +189,7 @@ export const operators: Record<string, FindEdits[]> = withinCode({
   equality_expression: [unlessSmartCast(swapComparison)],
   prefix_expression: [unlessSmartCast(dropPrefix)],
   assignment: [swapNumbersArithmetic, removeStatement],
-  boolean_literal: [flipBoolean],
+  boolean_literal: [(node) => (isEndless(node) ? [] : flipBoolean(node))],
   string_literal: [changeText],
   navigation_suffix: [assertNotNull],
   call_expression: [removeStatement, dropListElement, skipMethod(SKIPPED)],

@@ -1,4 +1,4 @@
-import { kindOf, type SyntaxNode } from "../code/syntax-node";
+import { kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
 import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
 import {
@@ -10,13 +10,17 @@ import {
 } from "../faults/operators/compiled";
 import type { Form, Switching } from "../faults/rules";
 import { SWITCH_PREFIX } from "../faults/switches";
+import { isPartOfStatement } from "./operators/statements";
 
 const HAS_GETENV = /^(@\w+ )*import (Foundation|UIKit|AppKit|Cocoa|SwiftUI|XCTest)$/m;
+const TABLE = /^(array|dictionary)_literal$/;
 const HOLDS_ENTRIES = /^(array_literal|dictionary_literal|tuple_expression|value_argument)$/;
-const HAS_BRANCHES = /^(switch_entry|if_statement|do_statement|catch_block|function_body)$/;
+const HAS_BRANCHES = /^((if|guard|do|for|while|repeat_while)_statement|catch_block|function_body)$/;
 const SHORT_VALUE = 500;
-/** The parser is given an `#endif` as this comment, and leaves a `fallthrough` out of its case's statements. */
-const CROSSES_BRANCHES = /^\s*\/\/ndif\b|\bfallthrough\b/m;
+const SHORT_BLOCK = 1000;
+/** The parser is given `#if`, `#else` and `#endif` as these comments. */
+const DIRECTIVE = /^\s*\/\/(f|lse|lseif|ndif)\b/m;
+const SELF_CONTAINED = /^((if|switch|do|for|while|repeat_while)_statement|assignment)$/;
 const LOOP = /^(for|while|repeat_while)_statement$/;
 const COMPILE_ERROR = /([^/\n]+\.swift):(\d+):\d+: error: /g;
 
@@ -27,19 +31,43 @@ function isOn(id: number): string {
   return `getenv("${SWITCH_PREFIX}${id}") != nil`;
 }
 
-/**
- * The innermost branch around a fault, so that a long function is not copied whole for each of its faults. A loop is, since
- * a switch in it would be asked in every turn. So is a body whose branches cannot be told apart.
- */
-function blockAround(node: SyntaxNode): SyntaxNode | undefined {
-  const inward = [node, ...node.ancestors()].reverse();
-  const body = inward.find((each) => kindOf(each) === "statements");
-  if (!body || CROSSES_BRANCHES.test(body.parent()?.text() ?? "")) return body;
-  const loop = inward.findIndex((each) => LOOP.test(kindOf(each)));
-  const outsideLoops = loop < 0 ? inward : inward.slice(0, loop);
+/** A switch in a loop is asked in every turn. Only in a long loop does that cost less than its copies would. */
+function isShortLoop(node: SyntaxNode): boolean {
+  return LOOP.test(kindOf(node)) && node.text().length <= SHORT_BLOCK;
+}
+
+/** A case has no braces, so its statements may hold half of an `#if`. */
+function isWholeBranch(block: SyntaxNode): boolean {
+  const holder = block.parent();
+  return kindOf(holder) === "switch_entry" ? !DIRECTIVE.test(block.text()) : HAS_BRANCHES.test(kindOf(holder));
+}
+
+/** Whether the statement can go into a branch of its own. A declaration, a `guard` and a `defer` need the block that they are in. */
+function standsAlone(statement: SyntaxNode): boolean {
   return (
-    outsideLoops.findLast((each) => kindOf(each) === "statements" && HAS_BRANCHES.test(kindOf(each.parent()))) ?? body
+    SELF_CONTAINED.test(kindOf(statement)) &&
+    partsOf(statement.parent()).length > 1 &&
+    kindOf(statement.prev()) !== "statement_label" &&
+    !isPartOfStatement(statement)
   );
+}
+
+/** The innermost branch around a fault, so that a long function is not copied whole for each of its faults. */
+function branchAround(node: SyntaxNode): Site | undefined {
+  const inward = [node, ...node.ancestors()].reverse();
+  const loop = inward.findIndex(isShortLoop);
+  const blocks = inward.slice(0, loop < 0 ? undefined : loop).filter((each) => kindOf(each) === "statements");
+  const block = blocks.findLast(isWholeBranch) ?? inward.find((each) => kindOf(each) === "statements");
+  if (!block) return undefined;
+  const statement = inward[inward.indexOf(block) + 1];
+  const isLong = block.text().length > SHORT_BLOCK;
+  if (isLong && isLiteral(node) && TABLE.test(kindOf(node.parent()))) return { kind: "expression", ...spanOf(node) };
+  if (isLong && statement && standsAlone(statement)) return { kind: "block", ...spanOf(statement) };
+  // The parser leaves a `fallthrough` out of its case's statements.
+  const fallthrough = block.nextAll().find((each) => each.text() === "fallthrough");
+  return fallthrough && kindOf(block.parent()) === "switch_entry"
+    ? { kind: "block", ...spanOf(block, fallthrough) }
+    : blockSite(block);
 }
 
 /**
@@ -48,10 +76,9 @@ function blockAround(node: SyntaxNode): SyntaxNode | undefined {
  */
 function siteOf({ node }: Edit): Site | undefined {
   const isCaseLabel = isLiteral(node) && kindOf(node.parent()?.parent()) === "switch_pattern";
-  const block =
-    isCaseLabel && !node.ancestors().some((each) => LOOP.test(kindOf(each))) ? undefined : blockAround(node);
-  if (block) return blockSite(block);
-  if (isCaseLabel) return { kind: "expression", ...spanOf(node) };
+  if (isCaseLabel && !node.ancestors().some(isShortLoop)) return { kind: "expression", ...spanOf(node) };
+  const branch = branchAround(node);
+  if (branch) return branch;
   const value = initialValueAround(node);
   if (!value) return siteOfDefault(node);
   // A table would otherwise be copied whole for each of its entries.

@@ -37,6 +37,12 @@ export function isLiteral(node: SyntaxNode): boolean {
   return /(boolean|string|integer|real|long)_literal$/.test(kindOf(node));
 }
 
+/** Whether the node is the `true` of a `while true`. The compiler knows that nothing follows such a loop unless it has a `break`. */
+export function isEndless(node: SyntaxNode): boolean {
+  const loop = node.parent();
+  return node.text() === "true" && /while_statement$/.test(kindOf(loop)) && !/\bbreak\b/.test(loop?.text() ?? "");
+}
+
 /** A single statement is removed by its own operator. */
 export function isWorthEmptying(block: SyntaxNode, { rules }: Place): boolean {
   const statements = partsOf(block).filter((statement) => !isLogging(statement, rules));

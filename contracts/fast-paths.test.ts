@@ -256,7 +256,6 @@ def test_counts_down_to_the_limit():
 
 describe("a fault that makes the code take millions of steps, and end with the same result", () => {
   const outcomeOf = ({ evidence }, code) => evidence.mutants.find(({ mutated }) => mutated === code).outcome;
-  const HIDDEN_BOUND = "turns = iter(range(limit, False, -True))";
 
   it("survives in JavaScript, where the loop counts or the code recurses", async () => {
     const source = `const known = new Map();
@@ -313,27 +312,55 @@ it("works", () => require("node:assert").ok(find(cursor).at >= 3));`;
     expect(outcomeOf(proof, "while (cursor.movesBelow(cursor.limit)) if (false) break;")).toBe("survived");
   });
 
+  it("survives in JavaScript, where a callback, a generator or chance ends the loop", async () => {
+    const source = `exports.ask = (isDone, isFound) => {
+  while (!isDone()) if (isFound) break;
+};
+exports.drain = (turns, isEnough) => {
+  for (;;) {
+    const { done } = turns.next();
+    if (done || isEnough) return;
+  }
+};
+exports.toss = (odds, isSure) => {
+  while (Math.random() > odds) if (isSure) break;
+};
+`;
+    const test = `const { ask, drain, toss } = require("./a.js");
+const { it } = require("node:test");
+let turn = 0;
+Math.random = () => 1 / ++turn;
+it("ends", () => {
+  let asked = 0;
+  ask(() => ++asked > 1e8, true);
+  drain((function* () { for (let n = 0; n < 2e7; n++) yield; })(), true);
+  toss(1e-8, true);
+  require("node:assert").ok(asked > 0);
+});`;
+    const options = { commands: { coverage: coverageOfAnyLine("a.js") }, verification: { minCaughtPercent: 1 } };
+    const app = gitRepository({ ".gitignore": "lcov.info\n", "a.js": source });
+
+    const proof = await proveChange(app, { "a.test.js": test }, { source: "a.js", ...options });
+
+    expect(outcomeOf(proof, "while (!isDone()) if (false) break;")).toBe("survived");
+    expect(outcomeOf(proof, "if (done || false) return;")).toBe("survived");
+    expect(outcomeOf(proof, "while (Math.random() > odds) if (false) break;")).toBe("survived");
+  });
+
   it.each([
+    ["the loop counts", "for i in range(limit):\n        if found:\n            break\n        found = i * i >= n"],
+    ["the loop uses up a large number", "while limit and not found:\n        found, limit = n == 9, limit - 1"],
     [
-      "the loop counts",
-      "for i in range(limit):\n        if found:\n            break\n        found = i * i >= n",
-      false,
+      "it uses up an iterator",
+      "turns = iter(range(limit, False, -True))\n    while next(turns, None) and not found:\n        found = n == 9",
     ],
-    ["the loop uses up a large number", "while limit and not found:\n        found, limit = n == 9, limit - 1", false],
-    // This one looks endless. It is waited for because the tests would pass with the credit for it, and fail without.
-    [
-      "it decides the proof",
-      `${HIDDEN_BOUND}\n    while next(turns, None) and not found:\n        found = n == 9`,
-      true,
-    ],
-  ])("survives in Python, where %s", async (_, loop, isClose) => {
+  ])("survives in Python, where %s", async (_, loop) => {
     const source = `def is_square(n, limit):\n    found = False\n    ${loop}\n    return found\n`;
     const tests = { "test_a.py": "from a import is_square\n\ndef test_finds():\n    assert is_square(9, 2_000_000)\n" };
     const python = await installPython();
     const commands = { test: `${python} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };
     const expected = plainly("a.py", source, tests, [python, "-m", "pytest", "test_a.py"]);
-    const caught = expected.filter(([, isCaught]) => isCaught).length;
-    const verification = { minCaughtPercent: isClose ? Math.floor((100 * (caught + 1)) / expected.length) : 1 };
+    const verification = { minCaughtPercent: 1 };
 
     const proof = await proveChange(gitRepository({ ".gitignore": "lcov.info\n", "a.py": source }), tests, {
       source: "a.py",
@@ -403,27 +430,53 @@ def test_finds():
 
     expect(verdictsOf(proof)).toEqual(plainly("a.py", source, tests, [python, "-m", "pytest", "test_a.py"]));
   });
+});
 
-  it("is waited for where it decides the proof, even after the time for faults is up", async () => {
-    const source = `def drain(n, limit):\n    ${HIDDEN_BOUND}\n    while next(turns, None) and n:\n        n = None\n    return n\n`;
-    const tests = {
-      "test_a.py": "from a import drain\n\ndef test_drains():\n    assert drain(9, 2_000_000) is None\n",
-    };
+describe("a loop that looks endless and is not", () => {
+  const source = "def drain(n, turns):\n    while turns and n > 1:\n        n = 0\n    return n\n";
+  // Nothing in the source shows that `turns` is true only so many times.
+  const tests = {
+    "test_a.py": `from a import drain
+
+class Turns:
+    left = iter(range(2_000_000, 0, -1))
+    def __bool__(self): return next(Turns.left, 0) > 0
+
+def test_drains():
+    assert drain(9, Turns()) < 2
+`,
+  };
+  const LONG = "while turns and True:";
+  const earlier = (expected, alsoCaught) => ({
+    testsAdded: 1,
+    assertionsAdded: 1,
+    mutants: findFaults("a.py", source).map((fault, at) => ({
+      ...fault,
+      outcome: expected[at][1] || fault.mutated === alsoCaught ? "killed" : "survived",
+    })),
+  });
+  // The time limit waits for ten faults, so here it is up just as the last has been tried.
+  const justShort = (expected) => ({
+    minCaughtPercent: 10 * expected.filter(([, isCaught]) => isCaught).length + 10,
+    mutantMinutes: 0.0001,
+  });
+
+  it.each([
+    ["the threshold, even after the time is up", (expected) => ({ verification: justShort(expected) }), ["weak-tests"]],
+    ["whether a repair has lost a fault", (expected) => ({ floor: earlier(expected, "n = 1") }), ["weak-tests"]],
+    ["the best round", (expected) => ({ best: earlier(expected) }), []],
+  ])("is waited for where it decides %s", async (_, optionsFor, codes) => {
     const python = await installPython();
     const commands = { test: `${python} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };
     const expected = plainly("a.py", source, tests, [python, "-m", "pytest", "test_a.py"]);
-    const caught = expected.filter(([, isCaught]) => isCaught).length;
-    const minCaughtPercent = Math.floor((100 * (caught + 1)) / expected.length);
+    const options = { source: "a.py", commands, verification: { minCaughtPercent: 1 }, ...optionsFor(expected) };
 
-    const proof = await proveChange(gitRepository({ ".gitignore": "lcov.info\n", "a.py": source }), tests, {
-      source: "a.py",
-      commands,
-      verification: { minCaughtPercent, mutantMinutes: 0.0001 },
-    });
+    const proof = await proveChange(gitRepository({ ".gitignore": "lcov.info\n", "a.py": source }), tests, options);
 
-    // The time limit waits for ten faults, so here it is up just as the last has been tried.
     expect(expected).toHaveLength(10);
+    expect(expected).toContainEqual([LONG, false]);
     expect(verdictsOf(proof)).toEqual(expected);
+    expect(proof.codes).toEqual(codes);
   });
 });
 

@@ -37,8 +37,10 @@ it("says which numbers and lengths the code could see, before its last steps and
     }
   }
 
-  expect(() => new Search().run({ step: -7n, names: new Set("ab") })).toThrow("does not come to an end");
+  expect(() => new Search().run({ step: -7n, names: new Set("ab"), until: new Date(9e12) })).toThrow(
+    "does not come to an end",
+  );
 
   const { sizesBefore, sizes } = probe.findings().overrun;
-  expect(sizes).toMatchObject({ "#limit": 5e12, step: 7, names: 2, seen: sizesBefore.seen + 20_000 });
+  expect(sizes).toMatchObject({ "#limit": 5e12, step: 7, names: 2, until: 9e12, seen: sizesBefore.seen + 20_000 });
 });

@@ -4,10 +4,13 @@ import { parseFile } from "../syntax";
 import { growsItsCollection } from "./counters";
 import { spanOf } from "./edit";
 import type { Fault, Span } from "./fault";
+import { endsOutOfSight } from "./loop-exits";
 
 export interface Loop extends Span {
   /** The code that brings it to an end whatever else it does. Undefined if there is none. */
   counters?: Span[];
+  /** Whether code that its file does not show may end it. */
+  endsOutOfSight(): boolean;
 }
 
 /** In source order, so each loop comes before those inside it. */
@@ -17,7 +20,12 @@ export function loopsIn(path: string, text: string): Loop[] {
   if (!rules || !root) return [];
   return root.findAll({ rule: { any: [...rules.kinds.map((kind) => ({ kind })), rules.iterator] } }).map((loop) => {
     const mayCount = rules.kinds.includes(kindOf(loop)) && !growsItsCollection(loop);
-    return { ...spanOf(loop), counters: mayCount ? rules.countersOf(loop)?.map((each) => spanOf(each)) : undefined };
+    let isOutOfSight: boolean | undefined;
+    return {
+      ...spanOf(loop),
+      counters: mayCount ? rules.countersOf(loop)?.map((each) => spanOf(each)) : undefined,
+      endsOutOfSight: () => (isOutOfSight ??= endsOutOfSight(loop, rules.isBuiltIn)),
+    };
   });
 }
 

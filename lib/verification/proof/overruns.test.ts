@@ -3,7 +3,7 @@ import { findFaults } from "@/lib/languages/faults/find-faults";
 import { switchOf } from "@/lib/languages/faults/switches";
 import { Overruns } from "./overruns";
 
-const SOURCE = "function scan(reader) {\n  while (!reader.token && reader.pos < END) reader.next();\n}";
+const SOURCE = "function scan(reader) {\n  while (!reader.token && reader.pos < END) reader.pos += 0;\n}";
 
 it.each([
   [{ pos: 9, END: 20 }, true],
@@ -18,7 +18,7 @@ it.each([
 });
 
 it("pays no heed to a comparison that the fault has removed", () => {
-  const source = "function scan(n) {\n  while (n < 9) {\n    if (n < END) go();\n    n = next(n);\n  }\n}";
+  const source = "function scan(n) {\n  while (n < 9) {\n    if (n < END) go();\n    n = n * 2;\n  }\n}";
   const faults = findFaults("a.js", source);
   const fault = faults.find(({ mutated }) => mutated === "while (n < 9) {}");
   const overrun = { lastSwitches: [switchOf(fault)], isRecursing: false, sizesBefore: { n: 1 }, sizes: { n: 1 } };

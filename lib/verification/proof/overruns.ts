@@ -8,9 +8,16 @@ function isIn(outer: Span | undefined, { start, end }: Span): boolean {
   return outer !== undefined && outer.start <= start && end <= outer.end;
 }
 
+interface Source {
+  path: string;
+  text: string;
+  loops: Loop[];
+}
+
 /** Tells which of the runs that passed their step limit would have gone on for ever, so that nobody has to wait for those. */
 export class Overruns {
-  private known?: { files: { path: string; text: string; loops: Loop[] }[]; faults: Map<number, Fault> };
+  private sources?: Source[];
+  private bySwitch?: Map<number, Fault>;
 
   constructor(
     private readonly texts: Map<string, string>,
@@ -20,37 +27,35 @@ export class Overruns {
   /** A recursion that has lost its cache ends in time, and so does a search that has lost its early exit. */
   looksEndless(fault: Fault, overrun: Overrun): boolean {
     if (overrun.isRecursing) return false;
-    this.known ??= {
-      files: [...this.texts].map(([path, text]) => ({ path, text, loops: loopsIn(path, text) })),
-      faults: new Map(this.faults.map((each) => [switchOf(each), each])),
-    };
-    const { files, faults } = this.known;
-    const passed = overrun.lastSwitches.flatMap((id) => faults.get(id) ?? []);
-    // The fault's own copy of its site asks none of the switches inside that.
-    const inCopy =
-      passed.includes(fault) && fault.operator !== "emptied-block"
-        ? this.faults.filter((each) => each.path === fault.path && isIn(fault.site, each))
-        : [];
+    this.sources ??= [...this.texts].map(([path, text]) => ({ path, text, loops: loopsIn(path, text) }));
+    this.bySwitch ??= new Map(this.faults.map((each) => [switchOf(each), each]));
+    const passed = overrun.lastSwitches.flatMap((id) => this.bySwitch?.get(id) ?? []);
+    const reached = [...passed, ...this.inCopyOf(fault, passed)];
+
     const openLoops: string[] = [];
-    for (const { path, text, loops } of files) {
-      const [passedHere, faultHere] = [
-        passed.filter((each) => each.path === path),
-        fault.path === path ? fault : undefined,
-      ];
-      if (isCountingOn(loops, passedHere, faultHere)) return false;
-      for (const loop of openLoopsAround(loops, passedHere, faultHere)) {
-        const inLoop = [...passed, ...inCopy].filter((each) => each.path === path && isIn(loop, each));
-        const code = text.slice(loop.start, loop.end);
-        if (
-          inLoop.some(({ start, end }) =>
-            comparesUnread(code, { start: start - loop.start, end: end - loop.start }, overrun),
-          )
-        )
-          return false;
-        openLoops.push(code);
+    for (const { path, text, loops } of this.sources) {
+      const here = (faults: Fault[]): Fault[] => faults.filter((each) => each.path === path);
+      const [faultHere] = here([fault]);
+      if (isCountingOn(loops, here(passed), faultHere)) return false;
+      for (const loop of openLoopsAround(loops, here(passed), faultHere)) {
+        if (loop.endsOutOfSight() || hasUnreadBound(text, loop, here(reached), overrun)) return false;
+        openLoops.push(text.slice(loop.start, loop.end));
       }
     }
     const running = [...openLoops, ...passed.map(({ original }) => original)].join("\n");
     return openLoops.length > 0 && !hasFarBound(running, overrun);
   }
+
+  /** The fault's own copy of its site asks none of the switches inside that. */
+  private inCopyOf(fault: Fault, passed: Fault[]): Fault[] {
+    if (!passed.includes(fault) || fault.operator === "emptied-block") return [];
+    return this.faults.filter((each) => each.path === fault.path && isIn(fault.site, each));
+  }
+}
+
+function hasUnreadBound(text: string, loop: Loop, reached: Fault[], overrun: Overrun): boolean {
+  const code = text.slice(loop.start, loop.end);
+  return reached
+    .filter((each) => isIn(loop, each))
+    .some(({ start, end }) => comparesUnread(code, { start: start - loop.start, end: end - loop.start }, overrun));
 }

@@ -8,7 +8,7 @@ import { eventPrinter } from "./print-events";
 
 useDatabase();
 
-it("counts faults on one line, which the next step takes away, and prints no failing command", async () => {
+it("counts faults on one line, which the next step takes away, and prints no failing command or JSON", async () => {
   const { id: repositoryId } = await reportedRepository();
   const work = { campaign: "unit-tests", task: "write", paths: ["App/Cart.swift"], baseBranch: "main", brief: "" };
   const log = new RunLog((await db().run.create({ data: { ...work, repositoryId, status: "running" } })).id);
@@ -27,6 +27,7 @@ it("counts faults on one line, which the next step takes away, and prints no fai
 
   log.step("Planting 2 faults");
   log.add({ kind: "command", text: "test exited with 1" });
+  log.add({ kind: "message", text: '{"verdict": "accept"}' });
   log.countFaults({ tried: 1, caught: 1, total: 2, areOldTests: false });
   expect(await screen()).toEqual(["Cart.swift: Planting 2 faults", "Cart.swift: Trying faults: 1 of 2, 1 caught"]);
   log.countFaults({ tried: 2, caught: 1, total: 2, areOldTests: false });

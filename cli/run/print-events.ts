@@ -10,13 +10,18 @@ const nameOf = ({ paths }: { paths: string[] }): string => path.posix.basename(p
 
 /**
  * Returns a function that prints the runs' new events, and below them one line that counts the faults being tried. It
- * leaves out the commands' results. Most are of planted faults, where a failing test is good news.
+ * leaves out the commands' results. Most are of planted faults, where a failing test is good news. It also leaves out
+ * what an agent reports in JSON, since the steps that follow say what came of that.
  */
 export async function eventPrinter(repositoryId: string, line: ProgressLine): Promise<() => Promise<void>> {
   let after = (await db().runEvent.aggregate({ _max: { id: true } }))._max.id ?? 0;
   return async () => {
     const events = await db().runEvent.findMany({
-      where: { id: { gt: after }, run: { repositoryId }, kind: { not: "command" } },
+      where: {
+        id: { gt: after },
+        run: { repositoryId },
+        NOT: [{ kind: "command" }, { kind: "message", text: { startsWith: '{"' } }],
+      },
       select: { id: true, text: true, run: { select: { paths: true } } },
       orderBy: { id: "asc" },
     });

@@ -32,7 +32,8 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
   const whole = planFaults(target, measured, texts);
   const plan = { ...whole, faults: withinLimit(whole, settings.verification.mutants) };
   const runners = await runnersFor(proof, plan);
-  if (plan.faults.length > 0) onStep(`Planting ${plural(plan.faults.length, "fault")}, which the tests should fail on`);
+  const planted = runners[0].faults.length;
+  if (planted > 0) onStep(`Planting ${plural(planted, "fault")} on the lines that the tests reach`);
   const refused = await runAll(proof, plan, runners);
   if (refused.length > 0) return refused;
 

@@ -374,6 +374,8 @@ it("ends", () => {
   it.each([
     ["a slot", "bounds.left and not found", "bounds.left -= True"],
     ["a private list", "self.__items and not found", "self.__items.pop()"],
+    ["in a generator", "next(bounds.turns, None) and not found", "pass"],
+    ["in a callback", "bounds.ask() and not found", "pass"],
     ["a date", "is_before(deadline) and not found", "pass"],
   ])("survives in Python, where its bound is %s", async (_, condition, step) => {
     const source = `class Search:
@@ -389,7 +391,8 @@ from datetime import datetime, timedelta
 from a import Search
 
 def test_ends():
-    bounds = make_dataclass("Bounds", ["left"], slots=True)(2_000_000)
+    turns = (True for _ in range(2_000_000))
+    bounds = make_dataclass("Bounds", ["left", "turns", "ask"], slots=True)(2_000_000, turns, lambda: next(turns, None))
     assert Search().run(bounds, [0] * 2_000_000, datetime.now() + timedelta(seconds=1.5), lambda end: datetime.now() < end)
 `;
     const commands = { test: `${await installPython()} -m pytest {tests}`, coverage: coverageOfAnyLine("a.py") };

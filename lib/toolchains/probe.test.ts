@@ -44,3 +44,16 @@ it("says which numbers and lengths the code could see, before its last steps and
   const { sizesBefore, sizes } = probe.findings().overrun;
   expect(sizes).toMatchObject({ "#limit": 5e12, step: 7, names: 2, until: 9e12, seen: sizesBefore.seen + 20_000 });
 });
+
+it("says which callbacks and iterators the code could see, and takes no import for one", () => {
+  const probe = createProbe({ stepLimit: 100 });
+  const coverloopIsOn = (id) => probe.isOn(id);
+  function run(isDone, turns, options) {
+    while (!coverloopIsOn(1) && !isDone(turns, options, createProbe));
+  }
+
+  expect(() => run(() => false, [1].values(), { read() {}, lines: (function* () {})() })).toThrow("come to an end");
+
+  expect(probe.findings().overrun.opaque).toEqual(expect.arrayContaining(["isDone", "turns", "read", "lines"]));
+  expect(probe.findings().overrun.opaque).not.toContain("createProbe");
+});

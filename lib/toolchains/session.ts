@@ -31,6 +31,8 @@ const Overrun = z.object({
   isRecursing: z.boolean(),
   sizesBefore: Sizes,
   sizes: Sizes,
+  /** The variables and fields that hold a callback or an iterator, whose state cannot be read. */
+  opaque: z.array(z.string()).nullish(),
 });
 
 export type Overrun = z.infer<typeof Overrun>;

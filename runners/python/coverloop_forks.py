@@ -14,7 +14,7 @@ import resource
 import sys
 from time import CLOCK_MONOTONIC, clock_gettime
 
-from coverloop_frames import is_recursing, sizes_in_scope
+from coverloop_frames import is_recursing, read_scope
 
 # A shorter time off the processor is usual on a quiet machine too.
 MOST_DELAY_SECONDS = 0.01
@@ -75,14 +75,14 @@ class Run:
 
     def go_past_limit(self, switch_id, frame):
         if self.steps == self.step_limit + 1:
-            self.sizes_before = sizes_in_scope(frame)
+            self.sizes_before = read_scope(frame).get("sizes")
         self.last_switches.add(switch_id)
         if self.steps > self.step_limit + LAST_STEPS:
             self.overrun = self.overrun or dict(
                 lastSwitches=list(self.last_switches),
                 isRecursing=is_recursing(frame),
                 sizesBefore=self.sizes_before,
-                sizes=sizes_in_scope(frame),
+                **read_scope(frame),
             )
             raise RuntimeError("The code under test does not come to an end.")
 

@@ -1,6 +1,6 @@
 // What a source with switched faults asks at each of them. It says which one is on, notes which ones each case reaches,
 // and ends a loop that a fault has made endless. lib/toolchains/session.ts describes requests and answers.
-const { sizesInScope } = require("./sizes.cjs");
+const { readScope } = require("./scope.cjs");
 
 /** A loop that a fault has only made long gets this time to end. */
 const GRACE_NS = 200_000_000n;
@@ -29,10 +29,10 @@ exports.createProbe = ({ switchId, stepLimit = Number.POSITIVE_INFINITY, isSurve
     isOn(id) {
       if (++steps > limit) {
         if (lastSwitches && !overrun)
-          overrun = { lastSwitches: [...lastSwitches], isRecursing: isRecursing(), sizesBefore, sizes: sizesInScope() };
+          overrun = { lastSwitches: [...lastSwitches], isRecursing: isRecursing(), sizesBefore, ...readScope() };
         if (overrun) throw new Error("The code under test does not come to an end.");
         graceEnds ??= now() + GRACE_NS;
-        if (now() > graceEnds) [lastSwitches, sizesBefore] = [new Set(), sizesInScope()];
+        if (now() > graceEnds) [lastSwitches, sizesBefore] = [new Set(), readScope().sizes];
         limit += lastSwitches ? LAST_STEPS : STEPS_BETWEEN_LOOKS;
       }
       lastSwitches?.add(id);

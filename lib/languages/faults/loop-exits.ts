@@ -5,8 +5,6 @@ const JUMP = /^(break|continue|return|throw|raise)_statement$/;
 const CALL = /^(call|call_expression|new_expression)$/;
 const WRITE = /assignment|^(variable_declarator|named_expression|update_expression)$/;
 const FUNCTION = /^(function_(declaration|definition|expression)|method_definition|arrow_function|lambda)$/;
-/** Whoever takes a generator's values decides when it stops. */
-const YIELD = /^yield(_expression)?$/;
 
 function within(node: SyntaxNode, kinds: RegExp): SyntaxNode[] {
   const found: SyntaxNode[] = [];
@@ -47,37 +45,46 @@ function testsOf(node: SyntaxNode): SyntaxNode[] {
   return parts.flatMap((part) => fields.flatMap((field) => part.field(field) ?? []));
 }
 
-/**
- * Whether the end of a loop may depend on code that its file does not show: a callback, an iterator, an import, chance or the clock.
- * It follows the loop's conditions back through the variables that the loop sets, and through the file's own functions.
- */
-export function endsOutOfSight(loop: SyntaxNode, isBuiltIn: (name: string) => boolean): boolean {
-  if (within(loop, YIELD).length > 0) return true;
+/** The code that says whether a loop goes on: its own condition, and those on the way to a jump. */
+function exitsOf(loop: SyntaxNode): SyntaxNode[] {
   const outers = loop.ancestors();
-  const functions = within(outers.at(-1) ?? loop, FUNCTION).map((node) => ({
+  const owner = outers.findIndex((outer) => FUNCTION.test(kindOf(outer)));
+  const isCaught = outers.slice(0, owner).some((outer) => /^(try|with)_statement$/.test(kindOf(outer)));
+  if (isCaught || FUNCTION.test(kindOf(loop))) return [loop];
+  return [...testsOf(loop), ...within(loop, JUMP).flatMap((jump) => testsOnTheWay(loop, jump))];
+}
+
+function testsOnTheWay(loop: SyntaxNode, node: SyntaxNode): SyntaxNode[] {
+  return node.ancestors().slice(0, -loop.ancestors().length).flatMap(testsOf);
+}
+
+/**
+ * The names in the calls on which the end of a loop may depend. It follows the loop's exits back through the variables that the
+ * loop sets, and into the file's own functions.
+ */
+export function namesThatDecide(loop: SyntaxNode): string[] {
+  const functions = within(loop.ancestors().at(-1) ?? loop, FUNCTION).map((node) => ({
     node,
     name: (node.field("name") ?? node.parent()?.field("name"))?.text(),
   }));
   const changes = [...within(loop, WRITE), ...within(loop, CALL)].map((node) => ({ node, names: changedBy(node) }));
-  const leadingTo = (node: SyntaxNode): SyntaxNode[] => node.ancestors().slice(0, -outers.length).flatMap(testsOf);
-  const owner = outers.findIndex((outer) => FUNCTION.test(kindOf(outer)));
-  const isCaught = outers.slice(0, owner).some((outer) => /^(try|with)_statement$/.test(kindOf(outer)));
-
   const deciding = new Map<number, SyntaxNode>();
   const add = (nodes: SyntaxNode[]): void => {
     for (const node of nodes) if (!deciding.has(node.id())) deciding.set(node.id(), node);
   };
-  add(isCaught || FUNCTION.test(kindOf(loop)) ? [loop] : [...testsOf(loop), ...within(loop, JUMP).flatMap(leadingTo)]);
+
+  const found = new Set<string>();
+  add(exitsOf(loop));
   for (const node of deciding.values()) {
     for (const call of within(node, CALL)) {
-      const name = namesIn(calleeOf(call)).at(-1) ?? "";
-      const own = functions.filter((each) => each.name === name);
-      if (own.length === 0 && !isBuiltIn(name)) return true;
+      const callee = namesIn(calleeOf(call)).at(-1);
+      const own = functions.filter(({ name }) => name && name === callee);
       add(own.map((each) => each.node));
+      for (const name of namesIn(call)) if (own.length === 0 || name !== callee) found.add(name);
     }
     const read = new Set(namesIn(node).filter((name) => !/^(this|self)$/.test(name)));
     for (const change of changes.filter(({ names }) => names.some((name) => read.has(name))))
-      add([change.node, ...leadingTo(change.node)]);
+      add([change.node, ...testsOnTheWay(loop, change.node)]);
   }
-  return false;
+  return [...found];
 }

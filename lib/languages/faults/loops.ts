@@ -4,13 +4,13 @@ import { parseFile } from "../syntax";
 import { growsItsCollection } from "./counters";
 import { spanOf } from "./edit";
 import type { Fault, Span } from "./fault";
-import { endsOutOfSight } from "./loop-exits";
+import { namesThatDecide } from "./loop-exits";
 
 export interface Loop extends Span {
   /** The code that brings it to an end whatever else it does. Undefined if there is none. */
   counters?: Span[];
-  /** Whether code that its file does not show may end it. */
-  endsOutOfSight(): boolean;
+  /** The names in the calls on which its end may depend. */
+  namesThatDecide(): string[];
 }
 
 /** In source order, so each loop comes before those inside it. */
@@ -20,11 +20,11 @@ export function loopsIn(path: string, text: string): Loop[] {
   if (!rules || !root) return [];
   return root.findAll({ rule: { any: [...rules.kinds.map((kind) => ({ kind })), rules.iterator] } }).map((loop) => {
     const mayCount = rules.kinds.includes(kindOf(loop)) && !growsItsCollection(loop);
-    let isOutOfSight: boolean | undefined;
+    let names: string[] | undefined;
     return {
       ...spanOf(loop),
       counters: mayCount ? rules.countersOf(loop)?.map((each) => spanOf(each)) : undefined,
-      endsOutOfSight: () => (isOutOfSight ??= endsOutOfSight(loop, rules.isBuiltIn)),
+      namesThatDecide: () => (names ??= namesThatDecide(loop)),
     };
   });
 }

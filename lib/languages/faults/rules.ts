@@ -55,8 +55,6 @@ export interface LoopRules {
   iterator: { kind: string; regex: string };
   /** The code that ends the loop whatever else it does. A loop over a collection needs none. Undefined if it may never end. */
   countersOf(loop: SyntaxNode): SyntaxNode[] | undefined;
-  /** Whether a function or method of this name is the language's own, and its result depends only on what it is given. */
-  isBuiltIn(name: string): boolean;
 }
 
 /** A choice between copies of a site: `opening`, each faulty copy in its pair of texts, and the original in its own. */

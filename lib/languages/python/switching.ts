@@ -48,15 +48,6 @@ function harmlessEdit(kind: string, indent: string): [string, string] {
   return [kind === "block" ? `pass\n${indent}` : "pass; ", ""];
 }
 
-const BUILT_IN = new RegExp(
-  `^(${[
-    "abs|all|any|bool|chr|dict|divmod|enumerate|float|int|isinstance|len|list|max|min|ord|range|reversed|round|set|sorted|str|sum|tuple|zip",
-    "add|append(left)?|count|discard|extend|get|insert|items|keys|pop(left)?|remove|values|[A-Z]\\w*Error",
-    "(starts|ends)with|is(alnum|alpha|digit|lower|space|upper)|[lr]?strip|r?(find|index|partition|split)|join|lower|replace|upper",
-    "(full)?match|search|start|end|group",
-  ].join("|")})$`,
-);
-
 export const switching: Switching = {
   siteOf,
   formOf,
@@ -67,6 +58,5 @@ export const switching: Switching = {
     kinds: ["while_statement", "for_statement", ...COMPREHENSIONS],
     iterator: { kind: "function_definition", regex: String.raw`^def __next__\(` },
     countersOf: (loop) => (kindOf(loop) === "while_statement" ? countersOfWhile(loop) : []),
-    isBuiltIn: (name) => BUILT_IN.test(name),
   },
 };

@@ -63,12 +63,6 @@ function countersOf(loop: SyntaxNode): SyntaxNode[] | undefined {
   return condition && increment && condition.text() !== ";" ? [condition, increment] : countersOfWhile(loop);
 }
 
-const BUILT_INS = new Set(
-  [Array, Error, Map, Number, Object, RangeError, RegExp, Set, String, TypeError]
-    .flatMap((type) => [type.name, ...Object.getOwnPropertyNames(type), ...Object.getOwnPropertyNames(type.prototype)])
-    .concat(Object.getOwnPropertyNames(Math).filter((name) => name !== "random")),
-);
-
 export const switching: Switching = {
   siteOf,
   formOf,
@@ -79,6 +73,5 @@ export const switching: Switching = {
     kinds: ["for_statement", "for_in_statement", "while_statement", "do_statement"],
     iterator: { kind: "method_definition", regex: String.raw`(?s)^next\(.*\bdone\b` },
     countersOf,
-    isBuiltIn: (name) => BUILT_INS.has(name),
   },
 };

@@ -8,6 +8,9 @@ const FAR = 1000;
 /** `50_000`, `1e7`, `0xfffff`, `10 ** 7`, `1 << 24` or `1000 * 60`. Shorter ones in hex are mostly the codes of characters. */
 const FAR_LITERAL = /\b(\d[\d_]{4}|[\d.]+e\+?([4-9]|\d\d)|0x[\da-f_]{5}|\d+ *(\*\*|<<) *\d|\d{3,} *\* *\d)/i;
 
+const CHANCE_OR_CLOCK =
+  /random|^(rand(int|range|bits)|choice|uniform|secrets|uuid\d?|Date|now|time|hrtime|monotonic|perf_counter)$/i;
+
 const OPERAND_LENGTH = 100;
 
 function namesIn(code: string): string[] {
@@ -26,6 +29,11 @@ export function hasFarBound(code: string, { sizesBefore, sizes }: Sizes): boolea
     const isGrowing = was !== undefined && is !== undefined && is > was;
     return Math.max(was ?? 0, is ?? 0) >= FAR && !isGrowing;
   });
+}
+
+/** Whether a loop whose end depends on calls with these names may end by chance, by the clock, or as a callback or an iterator likes. */
+export function endsOutOfSight(names: string[], { opaque }: Pick<Overrun, "opaque">): boolean {
+  return names.some((name) => CHANCE_OR_CLOCK.test(name) || opaque?.includes(name));
 }
 
 /**

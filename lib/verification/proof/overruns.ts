@@ -2,7 +2,7 @@ import type { Fault, Span } from "@/lib/languages/faults/fault";
 import { isCountingOn, type Loop, loopsIn, openLoopsAround } from "@/lib/languages/faults/loops";
 import { switchOf } from "@/lib/languages/faults/switches";
 import type { Overrun } from "@/lib/toolchains/session";
-import { comparesUnread, hasFarBound } from "./far-bounds";
+import { comparesUnread, endsOutOfSight, hasFarBound } from "./far-bounds";
 
 function isIn(outer: Span | undefined, { start, end }: Span): boolean {
   return outer !== undefined && outer.start <= start && end <= outer.end;
@@ -38,7 +38,8 @@ export class Overruns {
       const [faultHere] = here([fault]);
       if (isCountingOn(loops, here(passed), faultHere)) return false;
       for (const loop of openLoopsAround(loops, here(passed), faultHere)) {
-        if (loop.endsOutOfSight() || hasUnreadBound(text, loop, here(reached), overrun)) return false;
+        if (endsOutOfSight(loop.namesThatDecide(), overrun) || hasUnreadBound(text, loop, here(reached), overrun))
+          return false;
         openLoops.push(text.slice(loop.start, loop.end));
       }
     }

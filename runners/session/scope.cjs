@@ -11,12 +11,17 @@ function sizeOf({ type, subtype, value, description }) {
   return type === "object" ? Number(description?.match(/^\w+\((\d+)\)$/)?.[1]) : Number.NaN;
 }
 
+function isIterator({ subtype, className = "" }) {
+  return subtype === "generator" || /Iterator\b/.test(className);
+}
+
 /**
- * The numbers and lengths that the running functions of a switched source can see, by the name of their variable or field.
- * Undefined if the debugger does not tell. It runs no getter.
+ * What the running functions of a switched source can see, by the name of each variable or field: the `sizes` of numbers and
+ * lists, and which are `opaque` callbacks and iterators. The sizes are undefined if the debugger does not tell. It runs no getter.
  */
-exports.sizesInScope = () => {
+exports.readScope = () => {
   const session = new Session();
+  const opaque = new Set();
   let sizes;
 
   /** The debugger would describe every field of it, which takes seconds for a large table. */
@@ -29,14 +34,16 @@ exports.sizesInScope = () => {
     return count > MOST_FIELDS;
   }
 
-  function visit({ type, subtype, objectId }, depth) {
+  /** The functions in a module's own scope are its imports, and no callbacks. */
+  function visit({ type, subtype, objectId }, depth, isOfModule) {
     if (type !== "object" || subtype === "proxy" || !objectId || depth < 0 || isTable(objectId)) return;
     session.post("Runtime.getProperties", { objectId, ownProperties: true }, (_, found) => {
       const fields = [...(found?.privateProperties ?? []), ...(found?.result ?? [])];
       for (const { name, value = {} } of fields) {
+        if (isIterator(value) || (value.type === "function" && !isOfModule)) opaque.add(name);
         const size = sizeOf(value);
         if (Number.isFinite(size)) sizes.set(name, Math.max(size, sizes.get(name) ?? 0));
-        else visit(value, depth - 1);
+        else visit(value, depth - 1, isOfModule);
       }
     });
   }
@@ -50,12 +57,14 @@ exports.sizesInScope = () => {
     if (asker) sizes = new Map();
     for (const frame of frames.slice(0, MOST_FRAMES)) {
       if (frame.this.className !== "global") visit(frame.this, 1);
-      for (const { type, object } of frame.scopeChain) if (type !== "global") visit(object, type === "local" ? 2 : 1);
+      const scopes = frame.scopeChain.filter(({ type }) => type !== "global");
+      for (const [at, { type, object }] of scopes.entries())
+        visit(object, type === "local" ? 2 : 1, at === scopes.length - 1 && type !== "local");
     }
   });
   session.connect();
   session.post("Debugger.enable");
   session.post("Debugger.pause");
   session.disconnect();
-  return sizes && Object.fromEntries(sizes);
+  return { sizes: sizes && Object.fromEntries(sizes), opaque: [...opaque] };
 };

@@ -67,7 +67,7 @@ export function namesThatDecide(loop: SyntaxNode): string[] {
     node,
     name: (node.field("name") ?? node.parent()?.field("name"))?.text(),
   }));
-  const changes = [...within(loop, WRITE), ...within(loop, CALL)].map((node) => ({ node, names: changedBy(node) }));
+  const changes = new Map([...within(loop, WRITE), ...within(loop, CALL)].map((node) => [node, changedBy(node)]));
   const deciding = new Map<number, SyntaxNode>();
   const add = (nodes: SyntaxNode[]): void => {
     for (const node of nodes) if (!deciding.has(node.id())) deciding.set(node.id(), node);
@@ -83,8 +83,11 @@ export function namesThatDecide(loop: SyntaxNode): string[] {
       for (const name of namesIn(call)) if (own.length === 0 || name !== callee) found.add(name);
     }
     const read = new Set(namesIn(node).filter((name) => !/^(this|self)$/.test(name)));
-    for (const change of changes.filter(({ names }) => names.some((name) => read.has(name))))
-      add([change.node, ...testsOnTheWay(loop, change.node)]);
+    for (const [change, names] of changes) {
+      if (!names.some((name) => read.has(name))) continue;
+      changes.delete(change);
+      add([change, ...testsOnTheWay(loop, change)]);
+    }
   }
   return [...found];
 }

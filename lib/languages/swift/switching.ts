@@ -1,27 +1,10 @@
-import { kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
-import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
-import {
-  blockSite,
-  defaultValueAround,
-  harmlessEdit,
-  initialValueAround,
-  isLiteral,
-} from "../faults/operators/compiled";
+import { harmlessEdit } from "../faults/operators/compiled";
 import type { Form, Switching } from "../faults/rules";
 import { SWITCH_PREFIX } from "../faults/switches";
-import { isPartOfStatement } from "./operators/statements";
+import { siteOf } from "./sites";
 
 const HAS_GETENV = /^(@\w+ )*import (Foundation|UIKit|AppKit|Cocoa|SwiftUI|XCTest)$/m;
-const TABLE = /^(array|dictionary)_literal$/;
-const HOLDS_ENTRIES = /^(array_literal|dictionary_literal|tuple_expression|value_argument)$/;
-const HAS_BRANCHES = /^((if|guard|do|for|while|repeat_while)_statement|catch_block|function_body)$/;
-const SHORT_VALUE = 500;
-const SHORT_BLOCK = 1000;
-/** The parser is given `#if`, `#else` and `#endif` as these comments. */
-const DIRECTIVE = /^\s*\/\/(f|lse|lseif|ndif)\b/m;
-const SELF_CONTAINED = /^((if|switch|do|for|while|repeat_while)_statement|assignment)$/;
-const LOOP = /^(for|while|repeat_while)_statement$/;
 const COMPILE_ERROR = /([^/\n]+\.swift):(\d+):\d+: error: /g;
 
 /**
@@ -29,70 +12,6 @@ const COMPILE_ERROR = /([^/\n]+\.swift):(\d+):\d+: error: /g;
  */
 function isOn(id: number): string {
   return `getenv("${SWITCH_PREFIX}${id}") != nil`;
-}
-
-/** A switch in a loop is asked in every turn. Only in a long loop does that cost less than its copies would. */
-function isShortLoop(node: SyntaxNode): boolean {
-  return LOOP.test(kindOf(node)) && node.text().length <= SHORT_BLOCK;
-}
-
-/** A case has no braces, so its statements may hold half of an `#if`. */
-function isWholeBranch(block: SyntaxNode): boolean {
-  const holder = block.parent();
-  return kindOf(holder) === "switch_entry" ? !DIRECTIVE.test(block.text()) : HAS_BRANCHES.test(kindOf(holder));
-}
-
-/** Whether the statement can go into a branch of its own. A declaration, a `guard` and a `defer` need the block that they are in. */
-function standsAlone(statement: SyntaxNode): boolean {
-  return (
-    SELF_CONTAINED.test(kindOf(statement)) &&
-    partsOf(statement.parent()).length > 1 &&
-    kindOf(statement.prev()) !== "statement_label" &&
-    !isPartOfStatement(statement)
-  );
-}
-
-/** The innermost branch around a fault, so that a long function is not copied whole for each of its faults. */
-function branchAround(node: SyntaxNode): Site | undefined {
-  const inward = [node, ...node.ancestors()].reverse();
-  const loop = inward.findIndex(isShortLoop);
-  const blocks = inward.slice(0, loop < 0 ? undefined : loop).filter((each) => kindOf(each) === "statements");
-  const block = blocks.findLast(isWholeBranch) ?? inward.find((each) => kindOf(each) === "statements");
-  if (!block) return undefined;
-  const statement = inward[inward.indexOf(block) + 1];
-  const isLong = block.text().length > SHORT_BLOCK;
-  if (isLong && isLiteral(node) && TABLE.test(kindOf(node.parent()))) return { kind: "expression", ...spanOf(node) };
-  if (isLong && statement && standsAlone(statement)) return { kind: "block", ...spanOf(statement) };
-  // The parser leaves a `fallthrough` out of its case's statements.
-  const fallthrough = block.nextAll().find((each) => each.text() === "fallthrough");
-  return fallthrough && kindOf(block.parent()) === "switch_entry"
-    ? { kind: "block", ...spanOf(block, fallthrough) }
-    : blockSite(block);
-}
-
-/**
- * Each fault gets its own copy of a whole block, which keeps its declarations, guards and implicit return. That also avoids
- * relying on the grammar, which gets the precedence of operators wrong.
- */
-function siteOf({ node }: Edit): Site | undefined {
-  const isCaseLabel = isLiteral(node) && kindOf(node.parent()?.parent()) === "switch_pattern";
-  if (isCaseLabel && !node.ancestors().some(isShortLoop)) return { kind: "expression", ...spanOf(node) };
-  const branch = branchAround(node);
-  if (branch) return branch;
-  const value = initialValueAround(node);
-  if (!value) return siteOfDefault(node);
-  // A table would otherwise be copied whole for each of its entries.
-  const entry = [node, ...node.ancestors()].find(
-    (each) => each.id() === value.id() || HOLDS_ENTRIES.test(kindOf(each.parent())),
-  );
-  if (entry?.id() === node.id() && isLiteral(node)) return { kind: "expression", ...spanOf(node) };
-  // Apart from the others, an entry can get another type, as the second of `[[0.5], [1]]` does.
-  return { kind: "initial value", ...spanOf(entry && value.text().length > SHORT_VALUE ? entry : value) };
-}
-
-function siteOfDefault(node: SyntaxNode): Site | undefined {
-  const value = defaultValueAround(node);
-  return value && { kind: "expression", ...spanOf(value) };
 }
 
 function formOf({ kind }: Site): Form {

@@ -15,7 +15,6 @@ const WRAPPERS = ["try_expression", "await_expression"];
 /** Whether the compiler needs the statement to give a value or never to return, since nothing may follow it. */
 function mustLeave(statement: SyntaxNode, owner: SyntaxNode | undefined): boolean {
   const block = statement.parent();
-  if (returnTypeOf(owner) === "Never") return true;
   if (!block || block.id() === owner?.id()) return returnTypeOf(owner) !== "";
   if (kindOf(block) === "statements" && partsOf(block).at(-1)?.id() !== statement.id()) return false;
   return (
@@ -64,10 +63,11 @@ function removeStatement(statement: SyntaxNode, place: Place): Edit[] {
   const isAlone = partsOf(statement.parent()).length === 1;
   const effect = unwrap(statement, WRAPPERS);
   const isClosureResult = isAlone && kindOf(owner) === "lambda_literal";
-  if (kindOf(effect) === "assignment")
-    return effect && isFirstValue(effect, owner) ? [] : removing(statement, "assignment", place);
+  if (effect && kindOf(effect) === "assignment")
+    return isFirstValue(effect, owner) ? [] : removing(statement, "assignment", place);
   if (kindOf(effect) !== "call_expression" || NEEDED_CALL.test(effect?.text() ?? "")) return [];
-  const mayNeverReturn = mustLeave(statement, owner) || leavesUnset(statement, owner);
+  const mayNeverReturn =
+    returnTypeOf(owner) === "Never" || mustLeave(statement, owner) || leavesUnset(statement, owner);
   if (isClosureResult || mayNeverReturn || isPartOfStatement(statement)) return [];
   return removing(statement, "removed-call", place);
 }

@@ -121,6 +121,7 @@ enum Rates {
   static let names = [${Array.from({ length: 40 }, (_, n) => `"code ${n}": "name ${n}"`).join(",\n")}]
   static let zones = [${Array.from({ length: 40 }, (_, n) => `${n}: [${n}, 99]`).join(",\n")}]
   static let speeds = [[0.5, 1], [2, 3]]
+  static let users: [[String: Any]] = [${Array.from({ length: 12 }, (_, n) => `["id": ${n}, "name": "user ${n}", "tags": ["staff", "new"]]`).join(",\n")}]
   static let screens = [Screen.idle, .busy]
 }
 func country(for code: String) -> Int {

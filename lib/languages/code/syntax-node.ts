@@ -12,6 +12,16 @@ export function partsOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
   return node?.children().filter((child) => child.isNamed() && !kindOf(child).endsWith("comment")) ?? [];
 }
 
+/** The parts before and after the node, with no comment between. */
+export function neighboursOf(node: SyntaxNode): [before?: SyntaxNode, after?: SyntaxNode] {
+  const skippingComments = (step: "prev" | "next"): SyntaxNode | undefined => {
+    let neighbour = node[step]();
+    while (neighbour && kindOf(neighbour).endsWith("comment")) neighbour = neighbour[step]();
+    return neighbour ?? undefined;
+  };
+  return [skippingComments("prev"), skippingComments("next")];
+}
+
 export function childAfter(node: SyntaxNode, token: string): SyntaxNode | undefined {
   const children = node.children();
   const index = children.findIndex((child) => kindOf(child) === token);

@@ -268,6 +268,7 @@ it.each([
   ["swift", "struct A { init(b: [B]) { c = b.dropLast(); d = Array(b.dropLast()) } }", ["dropLast → dropFirst"]],
   ["swift", "func f() -> D { while true { if let d = g() { break } }\nreturn d }", ["true → false"]],
   ["kt", "fun f(): D { while (true) { return g() ?: continue } }", []],
+  ["swift", "func f() -> D {\n  a = b\n    % c\n  return d\n}", []],
   ["kt", "val a: Int get() = throw Missing()", ["Missing() → kotlin.Throwable()"]],
   ["py", 'Status: TypeAlias = Literal["a", "b"]\n', []],
 ])("plants in %s `%s` the faults %j", (extension, text, expected) => {

@@ -32,5 +32,5 @@ it.each([
 ])("in %s, the end of `%s` may depend on `ask`: %s", (extension, loop, may) => {
   const [found] = loopsIn(`a.${extension}`, AROUND[extension](loop));
 
-  expect(found.namesThatDecide().includes("ask")).toBe(may);
+  expect(found.callsThatDecide().join().includes("ask")).toBe(may);
 });

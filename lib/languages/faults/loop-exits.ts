@@ -59,10 +59,10 @@ function testsOnTheWay(loop: SyntaxNode, node: SyntaxNode): SyntaxNode[] {
 }
 
 /**
- * The names in the calls on which the end of a loop may depend. It follows the loop's exits back through the variables that the
- * loop sets, and into the file's own functions.
+ * The calls on which the end of a loop may depend. It follows the loop's exits back through the variables that the loop sets,
+ * and into the file's own functions. Of a call to one of those, it gives only the arguments.
  */
-export function namesThatDecide(loop: SyntaxNode): string[] {
+export function callsThatDecide(loop: SyntaxNode): string[] {
   const functions = within(loop.ancestors().at(-1) ?? loop, FUNCTION).map((node) => ({
     node,
     name: (node.field("name") ?? node.parent()?.field("name"))?.text(),
@@ -80,7 +80,7 @@ export function namesThatDecide(loop: SyntaxNode): string[] {
       const callee = namesIn(calleeOf(call)).at(-1);
       const own = functions.filter(({ name }) => name && name === callee);
       add(own.map((each) => each.node));
-      for (const name of namesIn(call)) if (own.length === 0 || name !== callee) found.add(name);
+      found.add((own.length > 0 ? call.field("arguments") : call)?.text() ?? "");
     }
     const read = new Set(namesIn(node).filter((name) => !/^(this|self)$/.test(name)));
     for (const [change, names] of changes) {

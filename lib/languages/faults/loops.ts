@@ -4,13 +4,13 @@ import { parseFile } from "../syntax";
 import { growsItsCollection } from "./counters";
 import { spanOf } from "./edit";
 import type { Fault, Span } from "./fault";
-import { namesThatDecide } from "./loop-exits";
+import { callsThatDecide } from "./loop-exits";
 
 export interface Loop extends Span {
   /** The code that brings it to an end whatever else it does. Undefined if there is none. */
   counters?: Span[];
-  /** The names in the calls on which its end may depend. */
-  namesThatDecide(): string[];
+  /** The code of the calls on which its end may depend. */
+  callsThatDecide(): string[];
 }
 
 /** In source order, so each loop comes before those inside it. */
@@ -20,11 +20,11 @@ export function loopsIn(path: string, text: string): Loop[] {
   if (!rules || !root) return [];
   return root.findAll({ rule: { any: [...rules.kinds.map((kind) => ({ kind })), rules.iterator] } }).map((loop) => {
     const mayCount = rules.kinds.includes(kindOf(loop)) && !growsItsCollection(loop);
-    let names: string[] | undefined;
+    let calls: string[] | undefined;
     return {
       ...spanOf(loop),
       counters: mayCount ? rules.countersOf(loop)?.map((each) => spanOf(each)) : undefined,
-      namesThatDecide: () => (names ??= namesThatDecide(loop)),
+      callsThatDecide: () => (calls ??= callsThatDecide(loop)),
     };
   });
 }

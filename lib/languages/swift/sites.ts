@@ -1,5 +1,5 @@
 // Which code is copied for a fault. Less makes a quicker build, and more is surer to compile.
-import { kindOf, partsOf, type SyntaxNode } from "../code/syntax-node";
+import { kindOf, neighboursOf, partsOf, type SyntaxNode } from "../code/syntax-node";
 import { type Edit, spanOf } from "../faults/edit";
 import type { Site } from "../faults/fault";
 import { blockSite, defaultValueAround, initialValueAround, isLiteral } from "../faults/operators/compiled";
@@ -8,6 +8,7 @@ import { isPartOfStatement } from "./operators/statements";
 const TABLE = /^(array|dictionary)_literal$/;
 const HOLDS_ENTRIES = /^(array_literal|dictionary_literal|tuple_expression|value_argument)$/;
 const HAS_BRANCHES = /^((if|guard|do|for|while|repeat_while)_statement|catch_block|function_body)$/;
+const TABLE_SAMPLE = 48;
 const SHORT_VALUE = 500;
 const SHORT_BLOCK = 1000;
 /** The parser is given `#if`, `#else` and `#endif` as these comments. */
@@ -15,9 +16,14 @@ const DIRECTIVE = /^\s*\/\/(f|lse|lseif|ndif)\b/m;
 const SELF_CONTAINED = /^((if|switch|do|for|while|repeat_while)_statement|assignment)$/;
 const LOOP = /^(for|while|repeat_while)_statement$/;
 
+function isLong(node: SyntaxNode): boolean {
+  const { start, end } = spanOf(node);
+  return end - start > SHORT_BLOCK;
+}
+
 /** A switch in a loop is asked in every turn. Only in a long loop does that cost less than its copies would. */
 function isShortLoop(node: SyntaxNode): boolean {
-  return LOOP.test(kindOf(node)) && node.text().length <= SHORT_BLOCK;
+  return LOOP.test(kindOf(node)) && !isLong(node);
 }
 
 /** A case has no braces, so its statements may hold half of an `#if`. */
@@ -31,9 +37,34 @@ function standsAlone(statement: SyntaxNode): boolean {
   return (
     SELF_CONTAINED.test(kindOf(statement)) &&
     partsOf(statement.parent()).length > 1 &&
-    kindOf(statement.prev()) !== "statement_label" &&
+    kindOf(neighboursOf(statement)[0]) !== "statement_label" &&
     !isPartOfStatement(statement)
   );
+}
+
+/** The first parts of a table stand for all, since reading the whole for each fault would take quadratic time. */
+function firstPartsOf(table: SyntaxNode): SyntaxNode[] {
+  const children = Array.from({ length: TABLE_SAMPLE }, (_, at) => table.child(at) ?? []).flat();
+  return children.filter((child) => child.isNamed() && !kindOf(child).endsWith("comment"));
+}
+
+function tablesAround(node: SyntaxNode): SyntaxNode[] {
+  return node.ancestors().filter((outer) => TABLE.test(kindOf(outer)));
+}
+
+/** Whether the node is a literal in a table of such literals, which lies in no other. */
+function isInPlainTable(node: SyntaxNode): boolean {
+  const [table, outer] = tablesAround(node);
+  return (
+    !!table && !outer && table.id() === node.parent()?.id() && firstPartsOf(table).every(isLiteral) && !isMixed(table)
+  );
+}
+
+/** In a table of `Any`, a few dozen switches are more than the type checker can solve. */
+function isMixed(table: SyntaxNode): boolean {
+  const values = firstPartsOf(table).filter((_, at) => kindOf(table) === "array_literal" || at % 2 === 1);
+  const literals = values.map(kindOf).filter((kind) => kind.endsWith("_literal"));
+  return new Set(literals.map((kind) => kind.replace("real", "integer"))).size > 1;
 }
 
 /** The innermost branch around a fault, so that a long function is not copied whole for each of its faults. */
@@ -44,9 +75,8 @@ function branchAround(node: SyntaxNode): Site | undefined {
   const block = blocks.findLast(isWholeBranch) ?? inward.find((each) => kindOf(each) === "statements");
   if (!block) return undefined;
   const statement = inward[inward.indexOf(block) + 1];
-  const isLong = block.text().length > SHORT_BLOCK;
-  if (isLong && isLiteral(node) && TABLE.test(kindOf(node.parent()))) return { kind: "expression", ...spanOf(node) };
-  if (isLong && statement && standsAlone(statement)) return { kind: "block", ...spanOf(statement) };
+  if (isLong(block) && isInPlainTable(node)) return { kind: "expression", ...spanOf(node) };
+  if (isLong(block) && statement && standsAlone(statement)) return { kind: "block", ...spanOf(statement) };
   // The parser leaves a `fallthrough` out of its case's statements.
   const fallthrough = block.nextAll().find((each) => each.text() === "fallthrough");
   return fallthrough && kindOf(block.parent()) === "switch_entry"
@@ -65,6 +95,8 @@ export function siteOf({ node }: Edit): Site | undefined {
   if (branch) return branch;
   const value = initialValueAround(node);
   if (!value) return siteOfDefault(node);
+  const mixed = [node, ...tablesAround(node)].findLast((each) => TABLE.test(kindOf(each)) && isMixed(each));
+  if (mixed) return { kind: "initial value", ...spanOf(mixed) };
   // A table would otherwise be copied whole for each of its entries.
   const entry = [node, ...node.ancestors()].find(
     (each) => each.id() === value.id() || HOLDS_ENTRIES.test(kindOf(each.parent())),

@@ -33,3 +33,23 @@ it("asks no switch inside a short loop", () => {
 
   expect(findFaults("A.swift", text).filter(({ site }) => site.start > text.indexOf("for"))).toEqual([]);
 });
+
+const ROW = '["id": 1, "name": "Anna", "tags": ["staff", "berlin"]]';
+const sitesIn = (text) => new Set(findFaults("A.swift", text).map(({ site }) => text.slice(site.start, site.end)));
+
+it.each([
+  ...["% c", "<< c", "| c", "..< c", "is C", "// Why.\n> c"].map((rest) => `a = b * 2\n${rest}`),
+  `outer: // Why.\nfor a in b * 2 {\n${rows(30, (n) => `let a${n} = one.value, b${n} = other.value`)}\nlet c = a * 2\ncontinue outer }`,
+  `let a: [Any] = [${ROW}]`,
+])("in a long block, takes no part of %j for a site of its own", (code) => {
+  const text = `func f() -> D {\n${rows(30, (n) => `let a${n} = one.value, b${n} = other.value`)}\n${code}\nreturn d\n}`;
+
+  expect(
+    [...sitesIn(text)].filter((site) => site.includes("b * 2") || ROW.includes(site) || site.includes(ROW)),
+  ).toEqual([text.slice(text.indexOf("{") + 1, -1)]);
+});
+
+it("switches each row of a table of `Any` as a whole", () => {
+  expect(sitesIn(`let a: [Any] = [${ROW}]`)).toContain(ROW);
+  expect(sitesIn(`let a: [Any] = [${ROW}]`)).not.toContain('"staff"');
+});

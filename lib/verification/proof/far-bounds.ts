@@ -8,8 +8,8 @@ const FAR = 1000;
 /** `50_000`, `1e7`, `0xfffff`, `10 ** 7`, `1 << 24` or `1000 * 60`. Shorter ones in hex are mostly the codes of characters. */
 const FAR_LITERAL = /\b(\d[\d_]{4}|[\d.]+e\+?([4-9]|\d\d)|0x[\da-f_]{5}|\d+ *(\*\*|<<) *\d|\d{3,} *\* *\d)/i;
 
-const CHANCE_OR_CLOCK =
-  /random|^(rand(int|range|bits)|choice|uniform|secrets|uuid\d?|Date|now|time|hrtime|monotonic|perf_counter)$/i;
+const CHANCE = /^[\w.$]*([Rr]andom[\w.]*|\b(rand(int|range)|choice|uniform|uuid\d|secrets\.\w+))\(/;
+const CLOCK = /^(new Date\(\)|[\w.$]*\b((utc)?now|time|hrtime(\.bigint)?|monotonic|perf_counter)(_ns)?\()/;
 
 const OPERAND_LENGTH = 100;
 
@@ -31,9 +31,11 @@ export function hasFarBound(code: string, { sizesBefore, sizes }: Sizes): boolea
   });
 }
 
-/** Whether a loop whose end depends on calls with these names may end by chance, by the clock, or as a callback or an iterator likes. */
-export function endsOutOfSight(names: string[], { opaque }: Pick<Overrun, "opaque">): boolean {
-  return names.some((name) => CHANCE_OR_CLOCK.test(name) || opaque?.includes(name));
+/** Whether a loop whose end depends on these calls may end by chance, by the clock, or as a callback or an iterator likes. */
+export function endsOutOfSight(calls: string[], { opaque }: Pick<Overrun, "opaque">): boolean {
+  return calls.some(
+    (call) => CHANCE.test(call) || CLOCK.test(call) || namesIn(call).some((name) => opaque?.includes(name)),
+  );
 }
 
 /**

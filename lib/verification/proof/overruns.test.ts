@@ -30,6 +30,12 @@ it.each([
   ["isDone(n)", [], true],
   ["isDone(n)", ["isDone"], false],
   ["isDone(n)", ["report"], true],
+  ["scan(isDone)", ["isDone"], false],
+  ["scan(n)", ["scan"], true],
+  ["Math.floor(time / job.now)", [], true],
+  ['date.has(choice, "random")', [], true],
+  ["isPast(new Date(n))", [], true],
+  ["isPast(new Date())", [], false],
   ["Math.random()", [], false],
   ["isPast(Date.now())", [], false],
 ])("a loop that waits for `%s`, with the callbacks %j, looks endless: %s", (call, opaque, does) => {

@@ -38,7 +38,7 @@ export class Overruns {
       const [faultHere] = here([fault]);
       if (isCountingOn(loops, here(passed), faultHere)) return false;
       for (const loop of openLoopsAround(loops, here(passed), faultHere)) {
-        if (endsOutOfSight(loop.namesThatDecide(), overrun) || hasUnreadBound(text, loop, here(reached), overrun))
+        if (endsOutOfSight(loop.callsThatDecide(), overrun) || hasUnreadBound(text, loop, here(reached), overrun))
           return false;
         openLoops.push(text.slice(loop.start, loop.end));
       }

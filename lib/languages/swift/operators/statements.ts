@@ -1,4 +1,4 @@
-import { childAfter, kindOf, partsOf, type SyntaxNode, unwrap } from "../../code/syntax-node";
+import { childAfter, kindOf, neighboursOf, partsOf, type SyntaxNode, unwrap } from "../../code/syntax-node";
 import { type Edit, type Place, replacing, spanOf } from "../../faults/edit";
 import type { Operator } from "../../faults/fault";
 import { isLogging } from "../../faults/logging";
@@ -10,6 +10,7 @@ const NOT_A_VALUE = /(_statement|_declaration|^assignment)$/;
 const WRONG_ERROR = 'DecodingError.dataCorrupted(.init(codingPath: [], debugDescription: ""))';
 const NEEDED_CALL =
   /^(fatalError|precondition\w*|((Darwin|Glibc|Musl|Foundation)\.)?(exit|abort)|(super|self)\.init)\b/;
+const CONTINUES = /^([-+*/%&|^<>=!?.~]+|is|as[?!]?)(\s|$)/;
 const WRAPPERS = ["try_expression", "await_expression"];
 
 /** Whether the compiler needs the statement to give a value or never to return, since nothing may follow it. */
@@ -46,8 +47,8 @@ function isFirstValue(assignment: SyntaxNode, owner: SyntaxNode | undefined): bo
 
 /** The grammar ends a statement at a line break after `return`, and before some operators. */
 export function isPartOfStatement(statement: SyntaxNode): boolean {
-  const continues = (node: SyntaxNode | null): boolean => /^[<>+*?-]+\s/.test(node?.text() ?? "");
-  return statement.prev()?.text() === "return" || continues(statement) || continues(statement.next());
+  const [before, after] = neighboursOf(statement);
+  return before?.text() === "return" || [statement, after].some((each) => CONTINUES.test(each?.text() ?? ""));
 }
 
 /** A case must hold a statement, and a semicolon must follow one. */
@@ -59,6 +60,7 @@ function removing(statement: SyntaxNode, operator: Operator, { source }: Place):
 }
 
 function removeStatement(statement: SyntaxNode, place: Place): Edit[] {
+  if (isPartOfStatement(statement)) return [];
   const { owner } = place;
   const isAlone = partsOf(statement.parent()).length === 1;
   const effect = unwrap(statement, WRAPPERS);
@@ -68,7 +70,7 @@ function removeStatement(statement: SyntaxNode, place: Place): Edit[] {
   if (kindOf(effect) !== "call_expression" || NEEDED_CALL.test(effect?.text() ?? "")) return [];
   const mayNeverReturn =
     returnTypeOf(owner) === "Never" || mustLeave(statement, owner) || leavesUnset(statement, owner);
-  if (isClosureResult || mayNeverReturn || isPartOfStatement(statement)) return [];
+  if (isClosureResult || mayNeverReturn) return [];
   return removing(statement, "removed-call", place);
 }
 

@@ -213,6 +213,24 @@ it("gives each fault the verdict of the plain way", async () => {
     for price in prices where price > 0 { sum += price }
     return prices.isEmpty || sum >= Self.limit ? sum : sum + fee(for: sum)
   }
+
+  func score(_ marks: [Int]) -> Int {
+    var score = marks.count
+    outer: for mark in marks {
+      // ${"So long a loop has switches in its branches. ".repeat(25)}
+      defer { score += mark }
+      guard mark > 0 else { continue }
+      score *= 2
+      switch mark {
+      case 1:
+        score += 3
+        fallthrough
+      case 2: score -= marks.count
+      default: break outer
+      }
+    }
+    return score
+  }
 }
 `;
   const tests = `import XCTest
@@ -223,6 +241,7 @@ final class TillTests: XCTestCase {
   func testChargesLessTheSecondTime() {
     let till = Till()
     XCTAssertEqual([till.total([40, 9]), till.total([1]), till.fee(for: 60)], [54, 4, 0])
+    XCTAssertEqual(till.score([-1, 1, 2, 7, 1]), 29)
     XCTAssertTrue(till.label.hasSuffix("3"))
   }
 }

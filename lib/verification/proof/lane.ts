@@ -10,7 +10,7 @@ import { type Trial, timeLimitFor } from "./trials";
 
 /** A fault may take this many times the steps of a run without one, and the margin on top, before it counts as endless. */
 const STEP_FACTOR = 100;
-const STEP_MARGIN = 1_000_000;
+const STEP_MARGIN = 500_000;
 /** Sessions side by side can also collide in a database that only a helper names, which would seem to catch faults. */
 const FAULTS_BETWEEN_CONTROLS = 8;
 /** The cases that reach a fault stop running first once that has wasted the time of this many whole runs. */

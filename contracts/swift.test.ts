@@ -160,6 +160,25 @@ struct Scanner {
     return sum
   }
 }
+final class Loader {
+  var isOpen = false
+  var isReady: Bool { get async { isOpen } }
+  var screen: Screen { get async { .idle } }
+  func load(_ task: Task<Int, Error>) async -> Int {
+    if await isReady {
+      isOpen = !isOpen
+    } else if let count = try? await task.value {
+      return count * 2
+    }
+    switch await screen {
+    case .idle:
+      ()
+    case .busy: isOpen = true
+    case .done(let total): return total - 1
+    }
+    return 0
+  }
+}
 struct Receipt {
   var lines: [String] = []
   var heading = ""

@@ -269,6 +269,8 @@ it.each([
   ["swift", "func f() -> D { while true { if let d = g() { break } }\nreturn d }", ["true → false"]],
   ["kt", "fun f(): D { while (true) { return g() ?: continue } }", []],
   ["swift", "func f() -> D {\n  a = b\n    % c\n  return d\n}", []],
+  ["swift", "func f() { isOn = !isOn }", ["isOn = !isOn → "]],
+  ["swift", "let a = /^b+/", ["/^b+/ → /b+/", "/^b+/ → /^b/"]],
   ["kt", "val a: Int get() = throw Missing()", ["Missing() → kotlin.Throwable()"]],
   ["py", 'Status: TypeAlias = Literal["a", "b"]\n', []],
 ])("plants in %s `%s` the faults %j", (extension, text, expected) => {

@@ -2,29 +2,14 @@ import type { Grammar } from "../code/code";
 import { suffixCallAt, suffixPathOf } from "../code/suffix-calls";
 import { after, type Node, part, partsOf } from "../code/tree";
 import { kinds } from "./kinds";
-
-const blank = (text: string): string => " ".repeat(text.length);
-
-/** Valid Swift that the grammar fails on, each with the text that the parser is given in its place. */
-const UNPARSABLE: [RegExp, (found: string) => string][] = [
-  // Compiler directives become comments, and `skips` reads them from there.
-  [/#(?<=^[ \t]*#)(if|elseif|else|endif)\b/gm, (found) => `//${found.slice(2)}`],
-  [/`(?<=\b(func|struct|class|enum|actor|extension) +`)[^`\n]+`/g, (found) => "x".repeat(found.length)],
-  [/\((?<=\b(throws|nonisolated)\()[\w. ]+\)/g, blank],
-  [/\bsending (?=[\w([@])/g, blank],
-  [/\bawait (?<=\btry[?!]? await )/g, blank],
-  [/\(\)(?<=([(,]|[=!]=|\breturn|\b(returning|with|value):) ?\(\))(?= *[),\n])/g, () => "xx"],
-  // It would take the rest of the string for a comment.
-  [/"\/\*(?<=[\s([,:]"..)/g, () => '"x*'],
-];
+import { makeParsable } from "./make-parsable";
 
 /** An initialiser may return nil, but that of a type with such a name hardly ever does. */
 const COLLABORATOR = /^[A-Z]\w*(ViewModel|Repository|DataSource|Service|UseCase|Interactor|Presenter)$/;
 
 export const grammar: Grammar = {
   kinds,
-  makeParsable: (text) =>
-    UNPARSABLE.reduce((rewritten, [pattern, replace]) => rewritten.replace(pattern, replace), text),
+  makeParsable,
   pathOf: suffixPathOf,
   callAt: suffixCallAt,
   functionNameAt: (node) => (node.kind === "function_declaration" ? after(node, "func")?.text : undefined),

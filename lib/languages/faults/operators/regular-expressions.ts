@@ -16,8 +16,8 @@ function wrongToken(token: string): string | undefined {
  * Drops each anchor and each quantifier, and negates each class of characters and each lookaround. `delimiters` finds
  * the literal's opening, pattern and closing as its three groups.
  */
-export function changePattern(literal: SyntaxNode, delimiters: RegExp): Edit[] {
-  const [, opening, pattern = "", closing] = literal.text().match(delimiters) ?? [];
+export function changePattern(literal: SyntaxNode, delimiters: RegExp, written = literal.text()): Edit[] {
+  const [, opening, pattern = "", closing] = written.match(delimiters) ?? [];
   const patterns = [...pattern.matchAll(TOKEN)].flatMap(({ 0: token, index }) => {
     const wrong = wrongToken(token);
     return wrong === undefined ? [] : [pattern.slice(0, index) + wrong + pattern.slice(index + token.length)];

@@ -40,6 +40,18 @@ function changeText(node: SyntaxNode): Edit[] {
   return isOneCharacter ? replacing(node, "string", node.text() === '"~"' ? '"!"' : '"~"') : changeString(node);
 }
 
+/** The parser may have been given another pattern. */
+function changeRegex(node: SyntaxNode, { source }: Place): Edit[] {
+  const { start, end } = spanOf(node);
+  return changePattern(node, /^(#*\/)(.*)(\/#*)$/s, source.slice(start, end));
+}
+
+/** The compiler refuses to assign a variable to itself, and removing the assignment is the same fault. */
+function dropUnlessToggled(node: SyntaxNode): Edit[] {
+  const [target, sign] = kindOf(node.parent()) === "assignment" ? (node.parent()?.children() ?? []) : [];
+  return sign?.text() === "=" && target?.text() === node.text().slice(1) ? [] : dropPrefix(node);
+}
+
 /** Only as a statement, where the type of the result does not matter. */
 function forceUnwrap(node: SyntaxNode, { statement }: Place): Edit[] {
   const isStatement = node.parent()?.id() === statement.id();
@@ -72,10 +84,10 @@ const byKind: Record<string, FindEdits[]> = {
   ...onEach(["if_statement", "guard_statement", "while_statement"], forceConditions),
   ...onEach(["integer_literal", "real_literal"], changeConstant(NAMES_A_NUMBER)),
   assignment: [swapNumbersArithmetic],
-  prefix_expression: [dropPrefix],
+  prefix_expression: [dropUnlessToggled],
   boolean_literal: [flipUnlessNeeded],
   line_string_literal: [changeText],
-  regex_literal: [(node) => changePattern(node, /^(#*\/)(.*)(\/#*)$/s)],
+  regex_literal: [changeRegex],
   array_literal: [(node) => dropElement(node)],
   dictionary_literal: [(node) => dropElement(node, 2)],
   navigation_expression: [forceUnwrap],

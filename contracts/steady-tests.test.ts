@@ -43,7 +43,7 @@ it.each([
     JEST,
     { "package.json": '{ "jest": { "setupFilesAfterEnv": ["./set-up.js"] } }', "set-up.js": "jest.retryTimes(2);" },
     SECOND_ATTEMPT,
-    "only when it was tried again",
+    "passed only on a retry",
   ],
   [
     "a case of Jest's that holds only this year",
@@ -91,6 +91,23 @@ it("refuses pytest's cases that need their order", async () => {
   );
 
   expect(failures).toMatchObject([{ path: "test_a.py", message: expect.stringContaining("fail in another order") }]);
+});
+
+it("gives a command with which a case that relies on the order of a set fails every time", async () => {
+  const python = pytest.split(" ")[0];
+  const orderUnder = (seed) => execa({ env: { PYTHONHASHSEED: seed } })`${python} -c ${"print(list(set('abcdefgh')))"}`;
+  const test = `def test_order():\n    assert list(set("abcdefgh")) != ${(await orderUnder("2")).stdout}\n`;
+
+  const { failures } = await proveChange(
+    gitRepository({ "a.py": "" }),
+    { "test_a.py": test },
+    { source: "a.py", commands: { test: pytest }, verification },
+  );
+
+  expect(failures).toMatchObject([{ message: expect.stringContaining("fail with the hash seed 2") }]);
+  const command = failures[0].message.match(/^export .*/m)[0];
+  const again = await execa(command, { shell: true, reject: false, cwd: temporaryFolder({ "test_a.py": test }) });
+  expect(again.stdout).toContain("1 failed");
 });
 
 it.each([

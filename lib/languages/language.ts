@@ -81,6 +81,8 @@ export interface Language<Id extends LanguageId = LanguageId> {
   sharedTypes: SharedTypes | null;
   /** How to move the clock for any test command, whichever runner it calls. Null where only a toolchain can. */
   movedClock: ((command: string) => MovedClock | null) | null;
+  /** The environment variable that decides the order of a set. Null where no variable can choose among orders. */
+  hashSeedVariable: string | null;
   /** Whether a file can use what another declares without importing that file. */
   sharesNames: boolean;
 }

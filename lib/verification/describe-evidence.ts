@@ -18,6 +18,7 @@ import {
 const MAX_LINE_LENGTH = 300;
 const MAX_REASON_LENGTH = 1000;
 const FAULTS_IN_A_PULL_REQUEST = 20;
+export const FAULTS_IN_A_FAILURE = 80;
 /** GitHub refuses a description or a check's summary above 65,536 characters, and they hold a little more. */
 const MAX_LENGTH = 60_000;
 
@@ -83,8 +84,14 @@ export function describeStrength({ caught, possible, sample }: Strength): string
   return `${caught} of ${possible} (${percentOf(caught, possible)}% ± ${sample.marginPercent}), an even sample of all ${sample.of} because ${cause}`;
 }
 
-function describeScore({ mutants, mutantsPlanned, strength }: Evidence): string | undefined {
-  if (mutantsPlanned === null) return undefined;
+function describeScore({
+  mutants,
+  mutantsPlanned,
+  strength,
+  coverage,
+  forgivesSurvivor,
+}: Evidence): string | undefined {
+  if (mutantsPlanned === null) return coverage.length > 0 ? "not measured, so the tests may be weak" : undefined;
   if (mutantsPlanned === 0) return "no score, since no fault is possible in this code";
   const count = (wanted: FaultOutcome): number => mutants.filter(({ outcome }) => outcome === wanted).length;
   const [hung, unreached, unbuilt] = [count("timeout"), count("unreached"), count("did-not-build")];
@@ -94,6 +101,7 @@ function describeScore({ mutants, mutantsPlanned, strength }: Evidence): string 
     strength && describeStrength(strength),
     strength && strength.caughtBefore !== null && `${strength.caughtBefore} before this change`,
     built > 0 && !strength && `${caught} of ${built} on covered lines only, so this is not the tests' strength`,
+    forgivesSurvivor && "one survivor is forgiven, since the target is so small",
     hung > 0 && `${hung} caught by running out of time`,
     unreached > 0 && `${unreached} on lines that no test reaches`,
     unbuilt > 0 && `${unbuilt} ${built > 0 ? "more " : ""}did not build`,

@@ -81,7 +81,7 @@ export interface NeedlessCase {
   copyOf?: string;
 }
 
-export type VariationKind = "time zone" | "locale" | "date" | "order";
+export type VariationKind = "time zone" | "locale" | "date" | "hash seed" | "order";
 
 export interface FlakeEvidence {
   remedy: "fix" | "remove";
@@ -111,6 +111,8 @@ export interface Evidence {
   mutants: FaultResult[];
   /** How many faults the target has. Null if the proof ended before that step, or plants none. */
   mutantsPlanned: number | null;
+  /** Set if the tests reach the threshold only with the allowance for a small target. */
+  forgivesSurvivor?: true;
   /** Null without a score. Missing in evidence of version 0.1, which tried a few faults on covered lines only. */
   strength?: Strength | null;
   target?: Target;

@@ -35,7 +35,7 @@ export const EvidenceView = z.object({
   assertionsAdded: z.int(),
   commands: z.array(z.object({ name: z.string(), command: z.string() })),
   runs: z.object({ passed: z.int(), total: z.int() }),
-  variations: z.array(z.enum(["time zone", "locale", "date", "order"])).optional(),
+  variations: z.array(z.enum(["time zone", "locale", "date", "hash seed", "order"])).optional(),
   coverage: z.array(
     z.object({
       path: z.string(),
@@ -47,6 +47,10 @@ export const EvidenceView = z.object({
   ),
   mutants: z.array(FaultView),
   mutantsPlanned: z.int().nullable(),
+  forgivesSurvivor: z
+    .literal(true)
+    .optional()
+    .describe("Set if the tests reach the threshold only because a small target is forgiven one survivor."),
   strength: z
     .object({
       caught: z.int(),

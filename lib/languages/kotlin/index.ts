@@ -59,5 +59,6 @@ export const kotlin: Language<"kotlin"> = {
   casesHaveTitles: false,
   sharedTypes: null,
   movedClock: null,
+  hashSeedVariable: null,
   sharesNames: true,
 };

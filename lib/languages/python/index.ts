@@ -61,5 +61,6 @@ export const python: Language<"python"> = {
   casesHaveTitles: false,
   sharedTypes: null,
   movedClock: null,
+  hashSeedVariable: "PYTHONHASHSEED",
   sharesNames: false,
 };

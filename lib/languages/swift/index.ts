@@ -62,5 +62,6 @@ export const swift: Language<"swift"> = {
   casesHaveTitles: false,
   sharedTypes,
   movedClock: null,
+  hashSeedVariable: null,
   sharesNames: true,
 };

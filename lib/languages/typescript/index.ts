@@ -65,5 +65,6 @@ export const typescript: Language<"typescript"> = {
   casesHaveTitles: true,
   sharedTypes: null,
   movedClock,
+  hashSeedVariable: null,
   sharesNames: false,
 };

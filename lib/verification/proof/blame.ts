@@ -1,4 +1,5 @@
 import { isTestFile, nearest } from "@/lib/languages/test-files";
+import { failedCases } from "@/lib/toolchains/results";
 import type { RunResult } from "@/lib/toolchains/test-runner";
 import { brokenCommand, type CommandResult, describeFailure } from "@/lib/workspace/commands";
 import type { Failure } from "../verdict";
@@ -7,6 +8,7 @@ import { outage, type ProofCode, refusal } from "./request";
 import { didNotCompile, wasKilled } from "./run-result";
 
 const SAMPLED_TESTS = 3;
+const RETRY_ADVICE = "A case passed only on a retry, which does not count. To see it fail, remove its retries.\n";
 
 /** Turns a failed command into a failure of the change. Throws if the command fails without the change too. */
 export async function blame(proof: Proof, result: RunResult, code: ProofCode, preface = ""): Promise<Failure> {
@@ -14,7 +16,9 @@ export async function blame(proof: Proof, result: RunResult, code: ProofCode, pr
   const failedToCompile = result.name !== "lint" && didNotCompile(result);
   const pointsAtChange = failedToCompile && proof.tests.files.some((file) => result.output.includes(`${file}:`));
   if (!pointsAtChange) await requireWorksOnBase(proof, result);
-  return refusal(failedToCompile ? "build" : code, `${preface}${describeFailure(result)}`);
+  // After a retry the command exits well, which alone would puzzle.
+  const advice = result.exitCode === 0 && failedCases(result.tests).length > 0 ? RETRY_ADVICE : "";
+  return refusal(failedToCompile ? "build" : code, `${preface}${advice}${describeFailure(result)}`);
 }
 
 /** One passing sample is enough: another may belong to a different runner, or have an old lint finding. */

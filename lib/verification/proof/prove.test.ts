@@ -41,6 +41,23 @@ describe("strength", () => {
     });
   });
 
+  it("refuses tests that compare no result, though they reach the threshold", async () => {
+    const test = testOf("assert.ok(cart.shipping(49)); assert.ok(!cart.shipping(50)); assert.ok(!cart.shipping(51));");
+    const target = [{ path: SOURCE, functions: ["shipping"] }];
+
+    const { failures, evidence } = await proofOf({ test, target });
+
+    expect(evidence.strength.caught / evidence.strength.possible).toBeGreaterThan(0.7);
+    expect(failures).toMatchObject([{ code: "weak-tests", message: expect.stringContaining("result of `shipping`") }]);
+    expect((await proofOf({ test, target, verification: { minCaughtPercent: 60 } })).codes).toEqual([]);
+  });
+
+  it("says so if the settings allow no fault", async () => {
+    const { evidence } = await proofOf({ verification: { mutants: 0 } });
+
+    expect(describeEvidence(evidence)).toContain("**Faults caught:** not measured");
+  });
+
   it("counts the faults that no test reaches as missed, and shows the agent what is left", async () => {
     const { codes, failures } = await proofOf({ test: testOf("assert.ok(cart.total([1]));") });
 

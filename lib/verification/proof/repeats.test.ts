@@ -47,3 +47,9 @@ it.each([
 ])("%s", async (_, base, codes) => {
   expect((await repeatRuns(proofWith({ head: [1], base }))).map(({ code }) => code)).toEqual(codes);
 });
+
+it("turns retries off in the command that shows a failure again", async () => {
+  const [{ message }] = await repeatRuns(proofWith({ head: [1], base: [] }));
+
+  expect(message).toMatch(/To see it again:\n`+\n.*seed=1.*--retry=0/);
+});

@@ -23,6 +23,7 @@ const ADVICE: Record<VariationKind, string> = {
   "time zone": "Build dates in a way that gives the same result in every time zone.",
   locale: "Name the locale wherever text is formatted or compared.",
   date: "Fake the clock, or pass the time in.",
+  "hash seed": "Do not rely on the order of a set.",
   order: "Let each case set up all that it needs, and undo what it changes.",
 };
 

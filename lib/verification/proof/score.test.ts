@@ -13,13 +13,14 @@ it.each([
   ["kkkkkkksuu", 70, true],
   ["kkkkkkksuuu", 70, false],
   ["kkts", 70, true],
-  ["ks", 70, true],
-  ["ku", 70, false],
+  ["kks", 70, true],
+  ["ks", 70, false],
+  ["kku", 70, false],
   ["s", 70, false],
   ["kss", 70, false],
-  ["ks", 80, false],
+  ["kks", 80, false],
   ["kkkxxxxx", 100, true],
-])("takes %s at a threshold of %i%% as strong enough: %s", (letters, threshold, expected) => {
+])("takes %s at a threshold of %i as strong enough: %s", (letters, threshold, expected) => {
   const faults = faultsOf(letters);
 
   expect(isStrongEnough(strengthOf(faults, faults.length, "time"), faults, threshold)).toBe(expected);
@@ -28,9 +29,26 @@ it.each([
 it("gives a sample its margin, and calls nothing else a sample", () => {
   const faults = faultsOf("k".repeat(80) + "s".repeat(20));
 
-  expect(strengthOf(faults, 1000, "time").sample).toEqual({ of: 1000, marginPercent: 8, cause: "time" });
+  expect(strengthOf(faults, 1000, "time").sample).toEqual({ of: 1000, marginPercent: 9, cause: "time" });
   expect(strengthOf(faultsOf("kx"), 2, "time").sample).toBeNull();
   expect(strengthOf(faultsOf("xx"), 2, "time")).toBeNull();
+});
+
+it.each([
+  [10, 51],
+  [20, 51],
+  [10, 200],
+  [40, 200],
+])("gives a sample of %i in %i a margin that holds 19 times in 20, whatever the strength", (size, whole) => {
+  const ways = (n, k) => (k === 0 ? 1 : (ways(n - 1, k - 1) * n) / k);
+  const chanceToHold = (all) =>
+    Array.from({ length: size + 1 }, (_, caught) => {
+      const { sample } = strengthOf(faultsOf("k".repeat(caught) + "s".repeat(size - caught)), whole, "time");
+      const holds = Math.abs(caught / size - all / whole) <= sample.marginPercent / 100;
+      return holds ? (ways(all, caught) * ways(whole - all, size - caught)) / ways(whole, size) : 0;
+    }).reduce((sum, chance) => sum + chance);
+
+  expect(Math.min(...Array.from({ length: whole + 1 }, (_, all) => chanceToHold(all)))).toBeGreaterThanOrEqual(0.95);
 });
 
 it("counts unreached faults only as far as the others were tried", () => {

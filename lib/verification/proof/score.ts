@@ -59,20 +59,32 @@ export function strengthOf(scored: ScoredFault[], total: number, cause: "time" |
   return { caught, possible, caughtBefore, sample };
 }
 
-/** The interval of Agresti and Coull, narrowed for a sample that is much of the whole. */
+/**
+ * From the share that is shown to the far end of the interval of Agresti and Coull, whose middle lies nearer to a half.
+ * A sample that is much of the whole counts as a larger one. Half a fault on top makes up for counting in whole ones.
+ */
 function marginOf(caught: number, size: number, whole: number): number {
-  const share = (caught + Z ** 2 / 2) / (size + Z ** 2);
-  const variance = ((share * (1 - share)) / (size + Z ** 2)) * ((whole - size) / (whole - 1));
-  return Math.ceil(100 * Z * Math.sqrt(variance));
+  const [share, weight] = [caught / size, (size * (whole - 1)) / (whole - size)];
+  const middle = (share * weight + Z ** 2 / 2) / (weight + Z ** 2);
+  const reach = Z * Math.sqrt((middle * (1 - middle)) / (weight + Z ** 2));
+  return Math.ceil(100 * (Math.abs(share - middle) + reach + 0.5 / size));
 }
 
-/** A team that has raised the threshold gets no allowance. */
+/** There is no allowance if a team has raised the threshold, or for tests that catch a single fault, as any call does. */
 export function isStrongEnough(
   { caught, possible, sample }: Strength,
   faults: Pick<FaultResult, "outcome">[],
   minPercent: number,
 ): boolean {
   const isSmall = !sample && possible <= SMALL_TARGET && minPercent <= DEFAULT_SETTINGS.verification.minCaughtPercent;
-  const isForgiven = isSmall && caught > 0 && faults.some(({ outcome }) => outcome === "survived");
+  const isForgiven = isSmall && caught > 1 && faults.some(({ outcome }) => outcome === "survived");
   return 100 * caught >= minPercent * (isForgiven ? possible - 1 : possible);
+}
+
+export function needsAllowance(
+  strength: Strength,
+  faults: Pick<FaultResult, "outcome">[],
+  minPercent: number,
+): boolean {
+  return isStrongEnough(strength, faults, minPercent) && 100 * strength.caught < minPercent * strength.possible;
 }

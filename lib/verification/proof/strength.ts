@@ -2,7 +2,7 @@ import { decodeSource } from "@/lib/languages/faults/encoding";
 import type { Fault } from "@/lib/languages/faults/fault";
 import { codeSpan, paragraphs, plural } from "@/lib/platform/text";
 import { MINUTE_MS } from "@/lib/platform/time";
-import { describeMissed, describeStrength } from "../describe-evidence";
+import { describeMissed, describeStrength, FAULTS_IN_A_FAILURE } from "../describe-evidence";
 import { wholeFiles } from "../target";
 import { type Failure, isCaught, type SourceCoverage } from "../verdict";
 import { behavioursOf } from "./behaviours";
@@ -14,11 +14,11 @@ import { type Plan, planFaults } from "./plan";
 import { leadsOnPresumption, restsOnPresumption } from "./presumption";
 import type { Proof } from "./proof";
 import { outage, refusal } from "./request";
-import { isStrongEnough, joinPasses, type Pass, type ScoredFault, strengthOf } from "./score";
+import { isStrongEnough, joinPasses, needsAllowance, type Pass, type ScoredFault, strengthOf } from "./score";
 import { FailedWithoutFault, type Trial } from "./trials";
 import { discoverAndTryFaults, sharesOneBuild, tryFaults } from "./try-faults";
+import { uncheckedResults } from "./unchecked-results";
 
-const LISTED_FAULTS = 80;
 /** A smaller sample says next to nothing, so the time limit waits for this many. */
 const SMALLEST_SAMPLE = 10;
 
@@ -51,6 +51,8 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
   }));
   evidence.strength = strengthOf(scored, whole.faults.length, scored.length < plan.faults.length ? "time" : "limit");
   if (evidence.strength && !hasAskedOldTests(plan, runners)) evidence.strength.caughtBefore = null;
+  if (evidence.strength && needsAllowance(evidence.strength, scored, settings.verification.minCaughtPercent))
+    evidence.forgivesSurvivor = true;
   evidence.target = target;
   evidence.behaviours = behavioursOf(
     proof,
@@ -60,7 +62,8 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
   // Without every fault's outcome, a newly covered line has to stand for a newly caught fault.
   const isComplete = evidence.strength?.sample === null;
   const gains = catchesMore || (!isComplete && evidence.coverage.some(addsCoverage));
-  const weak = [...belowThreshold(proof), ...belowFaultFloor(proof)];
+  const low = belowThreshold(proof);
+  const weak = [...(low.length > 0 ? low : uncheckedResults(proof)), ...belowFaultFloor(proof)];
   // Tests that reach new code and catch nothing in it are weak, and that one message says what to do.
   return gains || (weak.length > 0 && evidence.coverage.some(addsCoverage)) ? weak : [noGain(proof), ...weak];
 }
@@ -209,7 +212,7 @@ function belowThreshold({ evidence: { strength, mutants }, settings }: Proof): F
   const message = paragraphs(
     `The tests must catch ${minCaughtPercent}% of the faults that are possible, and caught ${describeStrength(strength)}.`,
     "For each fault below, add a case or an assertion that passes on the `-` line and fails on the `+` line. Do not change the code itself.",
-    describeMissed(mutants, LISTED_FAULTS),
+    describeMissed(mutants, FAULTS_IN_A_FAILURE),
   );
   return [refusal("weak-tests", message, { path: mutants.find((fault) => !isCaught(fault))?.path })];
 }

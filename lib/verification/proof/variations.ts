@@ -50,6 +50,13 @@ function clockAt({ commands, tests, suite }: Proof, date: string): Variation | n
   return ofLanguage ? { ...moved, ...ofLanguage, env: { ...moved.env, ...ofLanguage.env } } : null;
 }
 
+/** Python picks a seed by chance in every run. A run with a known one can be repeated. */
+function hashedWith({ tests }: Proof, line: string, seed: number): Variation | null {
+  const variable = tests.files.map((file) => languageOf(file)?.hashSeedVariable).find(Boolean);
+  if (!variable || line.includes(`${variable}=`)) return null;
+  return { kind: "hash seed", description: `with the hash seed ${seed}`, env: { [variable]: String(seed) } };
+}
+
 /** Null where the runner cannot shuffle. */
 export function shuffledBy({ commands, tests }: Proof, seed: number): Variation | null {
   const { shuffled } = toolchainOf(commands.line("test", tests.files) ?? "");
@@ -71,6 +78,7 @@ export function variationsFor(proof: Proof, repeat: number): Variation[] {
       env: { LC_ALL: `${locale}.UTF-8` },
     },
     clockAt(proof, date),
+    hashedWith(proof, line, repeat + 1),
     shuffledBy(proof, repeat + 1),
   ];
   return variations.filter((variation) => !!variation);
@@ -100,9 +108,11 @@ export function variedRun({ commands }: Proof, files: string[], variations: Vari
   return { command: "test", files, env, line };
 }
 
-/** A line for a shell, to see the same run again. */
+/** A line for a shell, to see the same run again. A retry would hide the failure. */
 export function commandFor(proof: Proof, variations: Variation[]): string {
   const variables = variations.flatMap(({ env = {} }) => Object.entries(env));
   const exports = variables.map(([name, value]) => `export ${name}=${shellQuote(value)}; `);
-  return exports.join("") + proof.commands.fromRoot("test", variedRun(proof, proof.tests.files, variations).line ?? "");
+  const { line = "" } = variedRun(proof, proof.tests.files, variations);
+  const { withoutRetries } = toolchainOf(proof.commands.line("test", proof.tests.files) ?? "");
+  return exports.join("") + proof.commands.fromRoot("test", withoutRetries?.(line) ?? line);
 }

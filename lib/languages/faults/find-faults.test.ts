@@ -271,6 +271,11 @@ it.each([
   ["swift", "func f() -> D {\n  a = b\n    % c\n  return d\n}", []],
   ["swift", "func f() { isOn = !isOn }", ["isOn = !isOn → "]],
   ["swift", "let a = /^b+/", ["/^b+/ → /b+/", "/^b+/ → /^b/"]],
+  ["kt", 'fun f() {\n  @Suppress("DEPRECATION")\n  a.b = c\n}', [expect.stringMatching(/ → $/), "a.b = c → Unit"]],
+  ["kt", "fun f() { button(id).isOn = a }", ["button(id).isOn = a → "]],
+  ["kt", "fun f(): D {\n  (a as B).c = d\n  return a.e\n}", []],
+  ["kt", 'val a = $$"costs $b"', ['$$"costs $b" → ""']],
+  ["kt", "val a = 1..<9", ["1 → 2", "9 → 8"]],
   ["kt", "val a: Int get() = throw Missing()", ["Missing() → kotlin.Throwable()"]],
   ["py", 'Status: TypeAlias = Literal["a", "b"]\n', []],
 ])("plants in %s `%s` the faults %j", (extension, text, expected) => {

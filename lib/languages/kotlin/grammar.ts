@@ -2,22 +2,7 @@ import { type Code, fullPath, type Grammar } from "../code/code";
 import { suffixCallAt, suffixPathOf } from "../code/suffix-calls";
 import { after, type Node, part } from "../code/tree";
 import { kinds } from "./kinds";
-
-/** The grammar takes a branch such as `in 1..9 ->` for more of the line above, unless a semicolon stands before it. */
-const RANGE_BRANCH = /([^\s{,;][ \t]*\r?\n\s*)[ \t](?=!?in [^\n]*->)/g;
-/** It ends a statement before a word that begins with an `e`, and so takes `return emptyList()` for two. */
-const RETURNED_E = /(\breturn(?:@\w+)? +)e(?!lse\b|rror\()/g;
-/** It takes the body of `class A : B by b { … }` for a lambda that is passed to `b`. */
-const DELEGATE =
-  / by [\w.]+(?:\([^(){}\n]*\))?(?= *\{)(?<!\bva[lr] [\w.<>]+(?:: (?:[^=\n(){}]|\([^()\n]*\))+)? by [^{]+)/g;
-
-function makeParsable(text: string): string {
-  return text
-    .replace(/\bfun(?= interface\b)/g, "   ")
-    .replace(RANGE_BRANCH, "$1;")
-    .replace(RETURNED_E, "$1_")
-    .replace(DELEGATE, (found) => " ".repeat(found.length));
-}
+import { makeParsable } from "./make-parsable";
 
 export const grammar: Grammar = {
   kinds,

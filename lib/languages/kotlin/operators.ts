@@ -111,13 +111,18 @@ function changeResult(node: SyntaxNode, { owner }: Place): Edit[] {
   return [...replacing(value, "return-value", wrongValue(value.text(), returnTypeOf(owner))), ...sides];
 }
 
-function removeStatement(node: SyntaxNode, { owner, rules }: Place): Edit[] {
+function removeStatement(node: SyntaxNode, { owner, rules, source }: Place): Edit[] {
   if (!rules.blocks.includes(kindOf(node.parent()))) return [];
-  const nothing = kindOf(node.parent()) === "statements" ? "" : "{}";
+  // An annotation needs something to stand before.
+  const nothing = kindOf(node.prev()) === "annotation" ? "Unit" : kindOf(node.parent()) === "statements" ? "" : "{}";
   if (kindOf(node) === "assignment") {
     const isDeclaredBare = new RegExp(`\\bva[lr] ${partsOf(node)[0]?.text().replace(/\W/g, ".")}: [^=;\\n]+(;|$)`, "m");
     const isNeeded = CONSTRUCTORS.includes(kindOf(owner)) || isDeclaredBare.test(owner?.text() ?? "");
-    return isNeeded ? [] : replacing(node, "assignment", nothing);
+    // After `(view as Label).text = a`, the compiler knows that `view` is a label.
+    const { start, end } = spanOf(node);
+    const cast = source.slice(start, end).match(/^\((\w+) as /)?.[1];
+    const isCastUsed = cast && owner && source.slice(end, spanOf(owner).end).includes(`${cast}.`);
+    return isNeeded || isCastUsed ? [] : replacing(node, "assignment", nothing);
   }
   if (kindOf(node) === "call_expression") {
     const isNeeded = /^(error|TODO|\w+NotNull)\(/.test(node.text()) || SMART_CAST.test(node.text());

@@ -153,6 +153,20 @@ test("the evidence of version 0.1 still opens", async ({ page }) => {
   await expectSoundScreen(page, "pull-request-old");
 });
 
+test("a proof says why it passed below the threshold, or without a score", async ({ page }) => {
+  const [pull] = pulls;
+  const strength = { caught: 4, possible: 6, caughtBefore: 0, sample: null };
+  await changeEvidence(pull, (evidence) => ({ ...evidence, strength, forgivesSurvivor: true }));
+  await page.goto(`${home}/pulls/${pull.number}`);
+  await expect(stat(page, "Strength: faults caught")).toContainText("66%. So small a target is forgiven one survivor.");
+  await expectSoundScreen(page, "pull-request-forgiven");
+
+  await changeEvidence(pull, ({ coverage, runs }) => ({ ...emptyEvidence("full"), coverage, runs }));
+  await page.reload();
+  await expect(stat(page, "Planted faults caught")).toContainText("Not measured, so the tests may be weak");
+  await expectSoundScreen(page, "pull-request-unmeasured");
+});
+
 test("a screen that is being replaced takes no verdict", async ({ page }) => {
   const pull = pulls[1];
   const approve = page.locator("button", { hasText: "Approve" });

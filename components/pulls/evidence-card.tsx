@@ -111,21 +111,20 @@ function Figures(evidence: Evidence): ReactNode {
   );
 }
 
-function FaultFigure({ strength, mutants: faults, mutantsPlanned: faultsPossible }: Evidence): ReactNode {
+function FaultFigure(evidence: Evidence): ReactNode {
+  const { coverage, strength, forgivesSurvivor, mutants: faults, mutantsPlanned: faultsPossible } = evidence;
   if (strength) {
     const { caught, possible, caughtBefore, sample } = strength;
     const now = `${percentOf(caught, possible)}%${sample ? ` ± ${sample.marginPercent}, a sample of ${sample.of}` : ""}`;
-    const hint = caughtBefore === null ? now : `From ${percentOf(caughtBefore, possible)}% to ${now}`;
+    const rise = caughtBefore === null ? now : `From ${percentOf(caughtBefore, possible)}% to ${now}`;
+    const hint = forgivesSurvivor ? `${rise}. So small a target is forgiven one survivor.` : rise;
     return <Stat label="Strength: faults caught" hint={hint}>{`${caught} of ${possible}`}</Stat>;
   }
   // Evidence of version 0.1 has a few faults on covered lines, which says less than strength does.
   const { caught, built } = faultScore(faults);
+  const notPlanted = coverage.length > 0 ? "Not measured, so the tests may be weak" : "None planted at this level";
   const noScore =
-    faultsPossible === null
-      ? "None planted at this level"
-      : faultsPossible === 0
-        ? "No fault is possible"
-        : "None of them built";
+    faultsPossible === null ? notPlanted : faultsPossible === 0 ? "No fault is possible" : "None of them built";
   return (
     <Stat label="Planted faults caught" hint={built > 0 ? "On covered lines only, so not strength" : noScore}>
       {built > 0 ? `${caught} of ${built}` : NO_VALUE}

@@ -25,6 +25,22 @@ it("writes tests for a named file that the selector skips, once, and with no wor
   expect(app.agent.calls("write")).toHaveLength(1);
 });
 
+it.each([
+  ["merged", ["merge"]],
+  ["closed", ["branch", "-D"]],
+])("takes a file again at once when its branch has been %s with git", async (state, command) => {
+  const app = batchApp({ write: [{ files: { "test/rate.test.mjs": RATE_TEST } }] });
+  const [{ branch }] = JSON.parse((await app.run("--file", RATE, "--json")).stdout).runs;
+  app.git(...command, branch);
+
+  const dry = state === "merged" && JSON.parse((await app.run("--file", RATE, "--dry-run", "--json")).stdout);
+  const { runs } = JSON.parse((await app.run("--file", RATE, "--json")).stdout);
+
+  if (dry) expect(dry).toMatchObject({ planned: [{ path: RATE }], notes: [] });
+  expect(runs).toMatchObject([{ path: RATE }]);
+  expect(await db().pullRequest.findFirst({ where: { ...app.ofApp, branch } })).toMatchObject({ state });
+});
+
 it("puts tests for a branch's changed functions on top of it, and leaves the checkout alone", async () => {
   const onlyShipping = GOOD_TEST.replace(/test\("adds.*?\n\}\);\n/s, "");
   const app = batchApp({ write: [{ files: { [TEST]: onlyShipping } }] }, "full");

@@ -18,7 +18,7 @@ export interface DryRun {
   notes: string[];
 }
 
-/** What the batch would do. It calls no agent, and queues and claims nothing. */
+/** What the batch would do. It calls no agent, queues no run and claims no file. */
 export async function dryRun(opened: OpenRepository, choice: Choice, agent: string | null): Promise<DryRun> {
   const { repository, settings } = opened;
   const planned: DryRun["planned"] = [];

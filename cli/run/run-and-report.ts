@@ -1,4 +1,5 @@
 import { type OpenRepository, openRepository } from "@/lib/forge/open-repository";
+import { recordEndings } from "@/lib/lifecycle/pulls/record-endings";
 import { db, type Repository } from "@/lib/platform/database";
 import { CoverloopError } from "@/lib/platform/errors";
 import { withDatabase } from "@/lib/platform/open-database";
@@ -45,6 +46,7 @@ export async function runAndReport(dir: string, options: RunOptions): Promise<vo
     const connect = (): Promise<Repository> =>
       connectFolder(folder, { signal, onStep: printProgress, campaign, needsCoverage: true });
     const repository = await retryWhileAway(signal, connect, printProgress);
+    await recordEndings(repository);
     const choose = (opened: OpenRepository, elsewhere?: Elsewhere): Promise<Choice> =>
       chooseRuns(opened, { ...request, asked }, signal, elsewhere);
 

@@ -30,6 +30,19 @@ it("leaves out nothing that would make more than a third of the target, counting
   expect(doubt(withDoubted([{ path }], third), 40, 40)).toEqual([]);
 });
 
+it("leaves out named lines of a later instalment too, within the same third", () => {
+  const texts = new Map([[path, `${text}${text.replace("f(x)", "later(x)")}`]]);
+  const doubtUpTo = (to) =>
+    doubtedCode([{ path, functions: ["f"] }], texts, {
+      lines: [{ file: path, from: 70, to }],
+      failing: calling("later"),
+      passing: [],
+    });
+
+  expect(doubtUpTo(71)).toMatchObject([{ path, doubted: [{ function: "later", from: 70, to: 71 }] }]);
+  expect(doubtUpTo(90)).toEqual([]);
+});
+
 it.each([
   ["a", ["a", "near", "far"]],
   ["b", ["b"]],

@@ -2,7 +2,7 @@ import type { Fault } from "@/lib/languages/faults/fault";
 import { findFaults } from "@/lib/languages/faults/find-faults";
 import { functionsIn, helpersAmong, wordsIn } from "@/lib/languages/faults/functions";
 import type { NewCase } from "./proof/new-tests";
-import { type DoubtedCode, isInTarget, type Target, withDoubted } from "./target";
+import { type DoubtedCode, isDoubted, isInTarget, type Target } from "./target";
 
 /** Suspected bugs may take a third of a target's faults out of it, or half if that is no more than this many. */
 const FEW_FAULTS = 10;
@@ -19,33 +19,33 @@ export interface Doubt {
 /**
  * What a suspected bug may take out of the target: the lines that the agent names in code that the failing tests use, or
  * else the functions that only they name. A failing test is easy to write, so that is nothing if it would be much of
- * the target.
+ * the target. Named lines may lie outside the target, where they matter to a later instalment.
  */
 export function doubtedCode(target: Target, texts: Map<string, string>, { lines, failing, passing }: Doubt): Target {
   const namedBy = (cases: NewCase[]): Set<string> =>
     wordsIn(cases.map(({ testCase }) => testCase.body.text).join("\n"));
   const [inFailing, inPassing] = [namedBy(failing), namedBy(passing)];
   const used = new Map([...texts].map(([path, text]) => [path, functionsUsedBy(inFailing, path, text)]));
-  const isDoubted = ({ path, line, function: name }: Fault): boolean =>
-    lines.length > 0
-      ? !!used.get(path)?.has(name) && lines.some(({ file, from, to }) => file === path && from <= line && line <= to)
-      : inFailing.has(name) && !inPassing.has(name);
+  const isNamed = ({ path, line, function: name }: Fault): boolean =>
+    !!used.get(path)?.has(name) && lines.some(({ file, from, to }) => file === path && from <= line && line <= to);
+  const isOnlyInFailing = ({ function: name }: Fault): boolean => inFailing.has(name) && !inPassing.has(name);
 
-  const faults = target.flatMap(({ path, functions }) =>
-    findFaults(path, texts.get(path) ?? "").filter((fault) => isInTarget({ path, functions }, fault)),
-  );
-  const doubted = target
-    .map((file) => ({
-      path: file.path,
-      doubted: byFunction(
-        faults.filter((fault) => fault.path === file.path && isInTarget(file, fault) && isDoubted(fault)),
-      ),
-    }))
-    .filter(({ doubted }) => doubted.length > 0);
-
-  const rest = withDoubted(target, doubted);
-  const leftOut = faults.filter((fault) => rest.some((file) => file.path === fault.path && !isInTarget(file, fault)));
-  return leftOut.length <= Math.max(faults.length / 3, Math.min(faults.length / 2, FEW_FAULTS)) ? doubted : [];
+  const doubted: Target = [];
+  let [possible, leftOut] = [0, 0];
+  for (const file of target) {
+    const { path, functions } = file;
+    const all = findFaults(path, texts.get(path) ?? "");
+    const own = all.filter((fault) => isInTarget({ path, functions }, fault));
+    const suspects = lines.length > 0 ? all.filter(isNamed) : own.filter(isOnlyInFailing);
+    const added = byFunction(suspects.filter((fault) => !isDoubted(file, fault)));
+    if (added.length > 0) doubted.push({ path, doubted: added });
+    possible += own.length;
+    leftOut += new Set([
+      ...own.filter((fault) => isDoubted(file, fault)),
+      ...all.filter((fault) => isDoubted({ path, doubted: added }, fault)),
+    ]).size;
+  }
+  return leftOut <= Math.max(possible / 3, Math.min(possible / 2, FEW_FAULTS)) ? doubted : [];
 }
 
 /** The names of the file's functions that are among these words or that no test could name, and of all their helpers. */

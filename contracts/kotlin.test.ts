@@ -250,6 +250,10 @@ enum class Plan(val seats: Int) {
     const val CENTS = 2 * 3
   }
 }
+class Cell(var size: Int)
+fun resize(cells: List<Cell>, at: Int) {
+  cells.get(at + 1).size = at * 2
+}
 fun firstOf(rates: Iterator<Int?>): Int { while (true) { return rates.next() ?: continue } }
 private val SIZES = listOf(*RATES.keys.sorted().toTypedArray(), "large")
 suspend fun SequenceScope<Int>.walk(step: Int) { yield(step + 1) }

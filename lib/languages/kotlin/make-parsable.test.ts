@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { findFaults } from "../faults/find-faults";
 import { parseFile } from "../syntax";
 import { makeParsable } from "./make-parsable";
 
@@ -19,12 +20,20 @@ it.each([
   expect([parsable.length, parsable.split("\n").length]).toEqual([text.length, text.split("\n").length]);
 });
 
+it("keeps the faults in the arguments of a call that is assigned to", () => {
+  const faults = findFaults("A.kt", "fun f(a: Int) {\n  grid.cell(a + 1, 0).size = a\n}");
+
+  expect(faults.map(({ mutated }) => mutated.trim())).toContain("grid.cell(a - 1, 0).size = a");
+});
+
 it.each([
   "fun f(a: Int) = a",
   "val a = b(c).d == e",
   "fun f() { if (a) b.c = 1 }",
   "class A {\n  constructor(b: Int)\n}",
   'val a = "costs $$" + "b"',
+  'val a = """\n  END\n  $$"""\nval b = """c"""',
+  "class A {\n  // Used by the class loader\n  constructor(b: Int)\n}",
 ])("leaves %j as it is", (text) => {
   expect(makeParsable(text)).toBe(text);
 });

@@ -11,9 +11,16 @@ const DELEGATE =
 const CALL_IN_TARGET = /(?:<\w+>)?\([^(){}"\n]*\)(?=(?:(?:\?|!!)?\.\w+)+ [-+]?=\s| [-+]=\s)/g;
 /** It ends a class at a line break before its constructor. */
 const CONSTRUCTOR_BELOW =
-  /\r?\n(?<=\bclass \w+(?:<[^>\n]*>)?\r?\n)(?:\s*(?:@\w+(?:\([^()\n]*\))?|private|internal|protected)\s)*\s*constructor\(/g;
+  /\r?\n(?<=^[ \t]*(?:[@\w][\w.]*(?:\([^()\n]*\))? )*class \w+(?:<[^>\n]*>)?\r?\n)(?:\s*(?:@\w+(?:\([^()\n]*\))?|private|internal|protected)\s)*\s*constructor\(/gm;
 /** It does not know the strings in which one `$` is only text. */
-const DOLLAR_STRING = /\$\$(?<=^[^"\n]{0,200})(?:"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*")/gm;
+const DOLLAR_STRING =
+  /\$\$(?<=^[^"\n]{0,200})(?<=(?:[=(,]|->|\breturn|\bto)\s{0,80}..)(?:"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*")/gm;
+
+/** Plain arguments become an index, which keeps their faults. Anything else becomes part of a name. */
+function asIndex(brackets: string, at: number, text: string): string {
+  const isCall = /\w/.test(text[at - 1] ?? "") && /^\([^=*]+\)$/.test(brackets);
+  return isCall ? `[${brackets.slice(1, -1)}]` : "_".repeat(brackets.length);
+}
 
 export function makeParsable(text: string): string {
   return text
@@ -21,7 +28,7 @@ export function makeParsable(text: string): string {
     .replace(RANGE_BRANCH, "$1;")
     .replace(RETURNED_E, "$1_")
     .replace(DELEGATE, (found) => " ".repeat(found.length))
-    .replace(CALL_IN_TARGET, (found) => "_".repeat(found.length))
+    .replace(CALL_IN_TARGET, asIndex)
     .replace(CONSTRUCTOR_BELOW, (found) => `(${found.slice(0, -1).replace(/\S/g, " ")}`)
     .replace(DOLLAR_STRING, (found) => found.replace(/^(\$\$)("""|")/, "$2$1").replaceAll("$", "_"))
     .replace(/\.\.<(?=[\w( ])/g, ".. ");

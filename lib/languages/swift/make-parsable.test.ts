@@ -18,6 +18,7 @@ it.each([
     String.raw`let a = /^(\d{2})\.(\d+)$/`,
     String.raw`a.replacing(/[:\/\p{C}]/, with: "-")`,
   ].map(inFunction),
+  "func f(_ a: sending A, b: sending @escaping () -> sending any B) -> sending [C] {}",
   "final class A {\n  isolated deinit {\n    a()\n  }\n}",
 ])("lets the parser read %j", (text) => {
   expect([isParsed(text), isParsed(makeParsable(text))]).toEqual([false, true]);
@@ -31,6 +32,10 @@ it.each([
   '@Test("fails if await is left out") func a() {}',
   "var a: () -> Void",
   'a("b=/", "c/")',
+  'route(path: "GET:/<id>", url: "/users")',
+  "guard state == .sending else { return }",
+  "switch a {\ncase .sending (let b), .sending where c: d()\n}",
+  "for a in sending where b(state: sending as Bool) {}",
   "a.reduce(1, /) - b / c",
   "a(action: /Action.b, state: /State.c)",
 ])("leaves %j as it is", (text) => {

@@ -10,7 +10,7 @@ const UNPARSABLE: [RegExp, (found: string) => string][] = [
   [/`(?<=\b(func|struct|class|enum|actor|extension) +`)[^`\n]+`/g, (found) => "x".repeat(found.length)],
   [/\bnonisolated\(unsafe\)(?= (let|var) )/g, () => "@nonisolated_unsafe"],
   [/\((?<=\b(throws|nonisolated)\()[\w. ]+\)/g, blank],
-  [/\bsending (?=[\w([@])/g, blank],
+  [/\bsending (?<!(\.|case )sending )(?=[A-Z_([@]|(some|any|inout) )/g, blank],
   [/\bawait (?<=\btry[?!]? await )/g, blank],
   // After these words, it would take the statement's body for a trailing closure.
   [new RegExp(String.raw`\bawait (?<=${IN_A_HEAD}await )`, "gm"), blank],
@@ -22,7 +22,7 @@ const UNPARSABLE: [RegExp, (found: string) => string][] = [
   [/\b(prefix|postfix|infix)\((?<=(^|[=(,:]|\breturn)[ \t]*\w+\()/gm, (found) => `_${found.slice(1)}`],
   // It would take the start of such a regular expression for an operator, or an escaped slash for its end.
   [
-    /\/(?<=([=(,:[]|\breturn) ?\/)(?=[-^<]|[^\s"/*][^"/\n]*\\\/)(\\.|[^\\/\n]){1,500}(?<! \*?)\//g,
+    /\/(?<=([=(,:[]|\breturn) ?\/)(?=[-^<]|[^\s"/*][^"/\n]*\\\/)(?<=^([^"\n]|"(\\.|[^"\\\n]){0,200}"){0,400})(\\.|[^\\/\n]){1,500}(?<! \*?)\//gm,
     (found) => `/${"x".repeat(found.length - 2)}/`,
   ],
   // It would take the rest of the string for a comment.

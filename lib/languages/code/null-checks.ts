@@ -36,7 +36,8 @@ export function nullCheckOf({ name, operands }: Assertion): NullCheck | undefine
   return subject && expectsTruth && comparesWithNothing ? { subject, expectsValue: /!|not/.test(operator) } : undefined;
 }
 
-function heldValue(subject: Node, code: Code): Node {
+/** The expression, or what it stands for if it is a variable that is set only once. */
+export function heldValue(subject: Node, code: Code): Node {
   return innerExpression(fixedValue(code, innerExpression(subject)) ?? subject);
 }
 

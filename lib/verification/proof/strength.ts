@@ -63,7 +63,7 @@ export async function checkStrength(proof: Proof): Promise<Failure[]> {
   const isComplete = evidence.strength?.sample === null;
   const gains = catchesMore || (!isComplete && evidence.coverage.some(addsCoverage));
   const low = belowThreshold(proof);
-  const weak = [...(low.length > 0 ? low : uncheckedResults(proof)), ...belowFaultFloor(proof)];
+  const weak = [...(low.length > 0 ? low : uncheckedResults(proof, scored)), ...belowFaultFloor(proof)];
   // Tests that reach new code and catch nothing in it are weak, and that one message says what to do.
   return gains || (weak.length > 0 && evidence.coverage.some(addsCoverage)) ? weak : [noGain(proof), ...weak];
 }
